@@ -1,0 +1,42 @@
+"""A SQL-centric data-quality toolkit over DuckDB for software defect data.
+
+Each command is a function of the same name that returns a Polars frame (`dq list` is
+`dq.datasets`). A name is imported on first use, so `import dq` costs nothing.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from dq.errors import DqError as DqError
+
+__version__ = "0.1.0"
+
+if TYPE_CHECKING:
+    from dq.api import *  # noqa: F403
+
+_NAMES = {
+    "dq.api": (
+        "clean",
+        "datasets",
+        "export",
+        "folds",
+        "ingest",
+        "load",
+        "overlap",
+        "remove",
+        "sql",
+        "validate",
+    ),
+}
+_MODULES = {name: module for module, names in _NAMES.items() for name in names}
+__all__ = ["DqError", *_MODULES]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULES:
+        raise AttributeError(f"module 'dq' has no attribute {name!r}")
+    return getattr(import_module(_MODULES[name]), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,47 @@
+"""The `dq` command. Each subcommand parses, calls the library and prints."""
+
+import os
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from dq import __version__
+from dq.cli import checks, datasets
+from dq.cli.printing import print_error, print_notes
+from dq.errors import DqError
+
+app = typer.Typer(
+    help="Cleanse, validate and learn from software defect data, in SQL views over DuckDB.",
+    epilog="Start with: dq demo",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+for commands in (datasets, checks):
+    app.add_typer(commands.app)
+
+
+@app.callback(invoke_without_command=True)
+def _before_any_command(
+    db: Annotated[Path | None, typer.Option(hidden=True)] = None,
+    version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
+) -> None:
+    if version:
+        print(f"dq {__version__}")
+        raise typer.Exit
+    if db:
+        os.environ["DQ_DB"] = str(db)
+
+
+def main() -> None:
+    """Exit with 0 if all is well, 1 if the data failed a check, 2 if dq could not do the job."""
+    print_notes()
+    try:
+        app(prog_name="dq")
+    except (DqError, OSError) as error:
+        print_error(error)
+        sys.exit(2)

@@ -1,0 +1,25 @@
+"""Arguments and options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+from typer import Argument, Option
+
+Datasets = Annotated[
+    list[str] | None,
+    Argument(metavar="[DATASET]...", help="Datasets by name; all of them if none is named."),
+]
+Collection = Annotated[
+    str | None,
+    Option(metavar="C", help="A collection: nasa_mdp, hosseini2016, herbold2018 or jureczko."),
+]
+View = Annotated[
+    str, Option(metavar="V", help="The view of each dataset to read, such as prepared or clean.")
+]
+Seed = Annotated[int, Option(metavar="N", help="The same seed gives the same result.")]
+Replace = Annotated[bool, Option("--replace", help="Write over what is there.")]
+Db = Annotated[
+    Path | None, Option(metavar="FILE", help="The database.  [default: $DQ_DB, or dq.duckdb]")
+]
+FormatName = Literal["table", "json", "csv", "markdown", "latex"]
+Format = Annotated[FormatName, Option("--format", help="How to print the result.")]

@@ -1,0 +1,101 @@
+"""Files and folders that dq writes: whole or not at all, and never over a user's own."""
+
+import hashlib
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from dq.errors import DqError
+
+MANIFEST = ".dq-files.json"
+
+
+def sha256(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def check_free(path: Path, *, replace: bool) -> None:
+    """Refuse a `path` that `new_file` would refuse, before the work of filling it is done."""
+    if path.is_dir():
+        raise DqError(f"{path} is a folder. Give the name of a file.")
+    if path.exists() and not replace:
+        raise DqError(f"{path} exists. Choose another name, or add --replace to write over it.")
+
+
+@contextmanager
+def new_file(path: Path, *, replace: bool) -> Iterator[Path]:
+    """Yield a draft to write, which becomes `path` only if the block succeeds."""
+    check_free(path, replace=replace)
+    with _drafts(path.parent, path) as drafts:
+        yield drafts / path.name
+        (drafts / path.name).replace(path)
+
+
+@contextmanager
+def new_folder(path: Path) -> Iterator[Path]:
+    """Yield an empty folder to fill, whose files move into `path` only if the block succeeds.
+
+    A manifest records what dq wrote there. Those files, if unchanged, are replaced or removed;
+    any other file stays, and one that is in the way stops the whole move.
+    """
+    if path.exists() and not path.is_dir():
+        raise DqError(f"{path} is a file. Give the name of a folder.")
+    with _drafts(path, path) as drafts:
+        yield drafts
+        new = {
+            file.relative_to(drafts).as_posix(): sha256(file)
+            for file in drafts.rglob("*")
+            if file.is_file()
+        }
+        ours = _unchanged_outputs(path)
+        for name in new.keys() - ours.keys():
+            _check_not_in_the_way(path, Path(name))
+
+        # Stopped half way, the folder holds old and new files, so the manifest must know both.
+        _write_manifest(path, drafts, [*ours.items(), *new.items()])
+        for name in new:
+            (path / name).parent.mkdir(parents=True, exist_ok=True)
+            (drafts / name).replace(path / name)
+        for name in ours.keys() - new.keys():
+            (path / name).unlink()
+        _write_manifest(path, drafts, list(new.items()))
+
+
+@contextmanager
+def _drafts(folder: Path, goal: Path) -> Iterator[Path]:
+    """A scratch folder inside `folder`, so that moving a file out of it is atomic."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        with TemporaryDirectory(prefix=".dq-draft-", dir=folder) as drafts:
+            yield Path(drafts)
+    except OSError as error:
+        raise DqError(f"Could not write {goal}: {error.strerror or error}.") from error
+
+
+def _unchanged_outputs(folder: Path) -> dict[str, str]:
+    manifest = folder / MANIFEST
+    written = json.loads(manifest.read_bytes()) if manifest.exists() else []
+    return {
+        name: digest
+        for name, digest in written
+        if (folder / name).resolve().is_relative_to(folder.resolve())
+        and (folder / name).is_file()
+        and sha256(folder / name) == digest
+    }
+
+
+def _check_not_in_the_way(folder: Path, name: Path) -> None:
+    blocking = [folder / parent for parent in name.parents if (folder / parent).is_file()]
+    if blocking or (folder / name).exists():
+        raise DqError(
+            f"{blocking[0] if blocking else folder / name} is in the way, and is not as dq wrote "
+            "it. Move it, or choose another folder with --out."
+        )
+
+
+def _write_manifest(folder: Path, drafts: Path, files: list[tuple[str, str]]) -> None:
+    (drafts / MANIFEST).write_text(json.dumps(sorted(set(files)), indent=0), encoding="utf-8")
+    (drafts / MANIFEST).replace(folder / MANIFEST)

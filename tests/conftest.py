@@ -1,0 +1,112 @@
+import json
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import dq
+
+
+def skip_or_fail(reason):
+    """Skip for want of something that `.ci/run` provides; in CI that is a failure."""
+    if os.environ.get("CI"):
+        pytest.fail(reason)
+    pytest.skip(reason)
+
+
+@pytest.fixture(scope="session")
+def needs():
+    """`needs(thing, reason)` returns `thing`, or skips the test, saying why, if there is none."""
+    return lambda thing, reason: thing or skip_or_fail(reason)
+
+
+def pytest_configure():
+    if os.environ.get("DQ_DATA"):
+        os.environ["DQ_DATA"] = str(Path(os.environ["DQ_DATA"]).resolve())
+    os.environ.pop("DQ_DB", None)
+
+
+@pytest.fixture(autouse=True)
+def _in_an_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def data():
+    """The folder of public data sets."""
+    folder = os.environ.get("DQ_DATA")
+    if not folder or not (Path(folder) / "nasa_mdp").is_dir():
+        skip_or_fail("needs the public data sets: set DQ_DATA to their folder")
+    return Path(folder)
+
+
+@pytest.fixture(scope="session")
+def reference(data):
+    """The folder of right answers, computed apart from dq."""
+    folder = data.parent / "reference"
+    if not folder.is_dir():
+        skip_or_fail("needs the reference results, in a folder `reference` beside DQ_DATA")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def _ingested(tmp_path_factory):
+    """Copy to `dq.duckdb` a database of a collection, or of the sample, ingested only once."""
+    folder = tmp_path_factory.mktemp("ingested")
+
+    def copy(collection):
+        built = folder / f"{collection}_built.duckdb"
+        if not built.exists():
+            dq.ingest(collection=collection, db=built)
+        return Path(shutil.copy2(built, "dq.duckdb")).resolve()
+
+    return copy
+
+
+@pytest.fixture
+def sample(_ingested):
+    """The default database of this test, holding the bundled sample."""
+    return _ingested(None)
+
+
+@pytest.fixture
+def nasa(_ingested, data):
+    """The default database of this test, holding the 13 NASA sets."""
+    return _ingested("nasa_mdp")
+
+
+@pytest.fixture
+def hosseini(_ingested, data):
+    """The default database of this test, holding the 13 releases of the GIS study."""
+    return _ingested("hosseini2016")
+
+
+@pytest.fixture
+def ingest_csv():
+    """`ingest_csv(name, text)` ingests a few rows written inline."""
+
+    def ingest(name, text, **options):
+        lines = (line.strip() for line in text.strip().splitlines())
+        Path(f"{name}.csv").write_text("\n".join(lines) + "\n", encoding="utf-8")
+        return dq.ingest(f"{name}.csv", **options)
+
+    return ingest
+
+
+@pytest.fixture(scope="session")
+def run():
+    """`run(*arguments, status=0)` runs dq as a process; `.json` is its output if that is JSON."""
+
+    def run(*arguments, status=0, **options):
+        command = [sys.executable, "-m", "dq", *map(str, arguments)]
+        done = subprocess.run(command, capture_output=True, text=True, check=False, **options)
+        assert "Traceback" not in done.stderr, done.stderr
+        assert done.returncode == status, done.stderr
+        if "json" in arguments and done.stdout:
+            done.json = json.loads(done.stdout)
+        return done
+
+    return run
