@@ -4,7 +4,7 @@ A measure is NaN where the dataset leaves it undefined, whatever the method did,
 escapes a mean by flagging nothing. Precision alone also needs a flag. Modules that tie in score
 count as if read in random order.
 
-The measures of flags call nothing but `math`, not even each other, so that numba can compile them.
+The measures of flags and `auc` call no other function here, so that numba can compile each alone.
 """
 
 import math
@@ -61,11 +61,11 @@ def mcc(tp: float, fp: float, tn: float, fn: float) -> float:
 
 def auc(defective: Flags, scores: Floats) -> float:
     """The chance that a defective module scores above a clean one, with a tie counting half."""
-    pairs = int(defective.sum()) * int((~defective).sum())
-    if not pairs:
+    faulty, clean = np.sort(scores[defective]), np.sort(scores[~defective])
+    if not (len(faulty) and len(clean)):
         return math.nan
-    ahead, tied = _ahead_and_tied(scores, defective)
-    return float((ahead + tied / 2)[~defective].sum() / pairs)
+    below, not_above = np.searchsorted(clean, faulty), np.searchsorted(clean, faulty, side="right")
+    return float((below + not_above).mean() / (2 * len(clean)))
 
 
 def initial_false_alarms(defective: Flags, scores: Floats) -> float:
@@ -135,7 +135,7 @@ def score(
     return {name: None if math.isnan(value) else value for name, value in values.items()}
 
 
-def _ahead_and_tied(scores: Floats, amounts: Floats | Flags) -> tuple[Floats, Floats]:
+def _ahead_and_tied(scores: Floats, amounts: Floats) -> tuple[Floats, Floats]:
     """For each module, the sum of `amounts` over higher scores, and over its own score."""
     _, block = np.unique(scores, return_inverse=True)
     totals = np.bincount(block, weights=amounts).astype(float)
