@@ -114,4 +114,4 @@ def _wilcoxon(differences: Floats) -> float:
 
 def _complete(values: ArrayLike) -> Floats:
     table = np.asarray(values, dtype=float)
-    return table[~np.isnan(table).any(axis=1)]
+    return table.compress(~np.isnan(table).any(axis=1), axis=0)

@@ -1,5 +1,10 @@
-"""The recommended cross-project method: logistic regression on each dataset's own ranks."""
+"""The recommended cross-project method: ridge regression on each dataset's own log scale.
 
+Every dataset, the target too, is standardised by its own values, so units do not matter and a
+target is predicted as a whole. docs/recommended.md has the evidence for each step.
+"""
+
+from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,10 +14,16 @@ from dq.measures import Flags, Floats
 
 Codes = NDArray[np.integer]
 
+RIDGE = 1.0
+# A dataset with about this many modules in its rarer class counts half as much as a huge one.
+HALF_EVIDENCE = 10
+# The rule of thumb counts as much as this many huge datasets.
+RULE_OF_THUMB_EVIDENCE = 2
+
 
 @dataclass(frozen=True)
 class Model:
-    """A weight for each metric, and the weight that each row of the pool had in learning them."""
+    """A weight for each metric, and each pool row's share in learning them."""
 
     weights: Floats
     row_weights: Floats
@@ -21,36 +32,84 @@ class Model:
 def fit(
     metrics: Floats, defective: Flags, datasets: Codes, projects: Codes, size: int | None = None
 ) -> Model:
-    """Learn from a pool whose rows carry the codes of their dataset and project."""
-    ranks, weight = np.zeros(metrics.shape), np.zeros(len(metrics))
-    for code in np.unique(datasets):
-        rows = np.flatnonzero(datasets == code)
-        ranks[rows] = _ranks(metrics[rows])
-        counts = np.bincount(defective[rows], minlength=2)
-        releases = len(np.unique(datasets[projects == projects[rows[0]]]))
-        weight[rows] = counts.all() / counts[defective[rows].astype(int)] / releases
-    weights = np.zeros(metrics.shape[1])
-    for _ in range(5):
-        p = 1 / (1 + np.exp(-ranks @ weights))
-        curvature = (ranks.T * (weight * p * (1 - p))) @ ranks + np.eye(len(weights))
-        weights += np.linalg.solve(curvature, ranks.T @ (weight * (defective - p)) - weights)
-    return Model(weights, weight)
+    """Learn from a pool whose rows carry the codes of their dataset and project.
+
+    `size` is the column that measures size, if any. A dataset of one class teaches nothing, and a
+    pool of such datasets, or of none, leaves just the rule of thumb.
+    """
+    sources = [rows for rows in _rows_of_each(datasets) if 0 < defective[rows].sum() < len(rows)]
+    releases = Counter(projects[rows[0]] for rows in sources)
+    scaled, contrast, evidence = np.zeros(metrics.shape), *np.zeros((2, len(metrics)))
+    for rows in sources:
+        share = defective[rows].mean()
+        scaled[rows] = standardise(metrics[rows])
+        # Both classes pull equally hard, however rare defects are in this dataset.
+        contrast[rows] = np.where(defective[rows], 1 / share, -1 / (1 - share))
+        information = len(rows) * share * (1 - share)
+        worth = information / (information + HALF_EVIDENCE)
+        evidence[rows] = worth / np.sqrt(releases[projects[rows[0]]]) / len(rows)
+    total = evidence.sum()
+    row_weights = evidence / (total or 1)
+    trust = total / (total + RULE_OF_THUMB_EVIDENCE)
+    learned = _ridge(scaled, contrast, row_weights)
+    return Model(trust * learned + (1 - trust) * _rule_of_thumb(len(learned), size), row_weights)
 
 
 def contributions(model: Model, metrics: Floats) -> Floats:
-    """What each metric adds to each module's log-odds, against the target's typical module."""
-    return _ranks(metrics) * model.weights
+    """What each metric adds to the logit of each module's score, against the target's average."""
+    return standardise(metrics) * model.weights
 
 
 def predict(model: Model, metrics: Floats) -> tuple[Floats, Flags]:
-    """A score from 0 to 1 for each module of one whole target, and the modules to flag."""
-    odds = contributions(model, metrics).sum(axis=1)
-    return 1 / (1 + np.exp(-odds)), odds > 0
+    """A score from 0 to 1 for each module of one whole target, and the modules to flag.
+
+    A score places a module within its target. It is not the probability of a defect.
+    """
+    # Rounding keeps the last bits, which vary with units and row order, from breaking ties.
+    logits = contributions(model, metrics).sum(axis=1).round(10)
+    return (1 + np.tanh(logits / 2)) / 2, logits > _natural_break(logits)
 
 
-def _ranks(metrics: Floats) -> Floats:
-    ranks = np.empty(metrics.shape)
-    for column, values in enumerate(metrics.T):
-        _, block, counts = np.unique(values, return_inverse=True, return_counts=True)
-        ranks[:, column] = (counts.cumsum() - counts / 2)[block] / len(values) - 0.5
-    return ranks
+def standardise(metrics: Floats) -> Floats:
+    """Z-scores of `log(x - minimum + offset)`, for each metric; 0 for a constant one.
+
+    The offset is half the median of the positive `x - minimum`, so it has the metric's own unit.
+    """
+    excess = metrics - metrics.min(axis=0)
+    ordered, columns = np.sort(excess, axis=0), np.arange(excess.shape[1])
+    last = len(excess) - 1
+    first = np.minimum((excess == 0).sum(axis=0), last)
+    median = (ordered[(first + last) // 2, columns] + ordered[(first + last + 1) // 2, columns]) / 2
+    logs: Floats = np.log(excess + np.where(median > 0, median / 2, 1))
+    logs -= logs.mean(axis=0)
+    logs /= np.where(median > 0, logs.std(axis=0), 1)
+    return logs
+
+
+def _rows_of_each(codes: Codes) -> list[NDArray[np.intp]]:
+    _, counts = np.unique(codes, return_counts=True)
+    return np.split(codes.argsort(kind="stable"), counts.cumsum()[:-1])
+
+
+def _ridge(features: Floats, response: Floats, row_weights: Floats) -> Floats:
+    """Weighted ridge regression, solved over the rows or the columns, whichever are fewer."""
+    root = np.sqrt(row_weights)
+    x, y = features * root[:, None], response * root
+    penalty = RIDGE * np.eye(min(x.shape))
+    if len(x) < x.shape[1]:
+        return x.T @ np.linalg.solve(x @ x.T + penalty, y)
+    return np.linalg.solve(x.T @ x + penalty, x.T @ y).astype(float)
+
+
+def _rule_of_thumb(columns: int, size: int | None) -> Floats:
+    """Weights that need no labels: more of any metric is worse, and size counts for half."""
+    weights = np.full(columns, 1 / columns)
+    return weights if size is None else (weights + (np.arange(columns) == size)) / 2
+
+
+def _natural_break(values: Floats) -> float:
+    """The top of the lower group, in the split that leaves least variance within two (Otsu's)."""
+    ordered = np.sort(values)
+    lower = np.arange(1, len(values))
+    between = (ordered - ordered.mean()).cumsum()[:-1] ** 2 / (lower * (len(values) - lower))
+    return float(ordered[between.argmax() if len(between) else 0])
