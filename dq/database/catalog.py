@@ -1,0 +1,127 @@
+"""Finding datasets, their views and the collections that they belong to."""
+
+import csv
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache
+
+import duckdb
+
+from dq import bundled
+from dq.database import definitions, scripts, views
+from dq.database.connection import Connection
+from dq.errors import DqError, unknown
+
+Names = str | Iterable[str] | None
+"""One dataset, several, or with `None` all of them."""
+
+
+@dataclass(frozen=True)
+class Dataset:
+    name: str
+    project: str
+    size: str | None
+    data_hash: str
+    is_labelled: bool
+
+
+def dataset_name(text: str) -> str:
+    """The name that a dataset takes from `text`.
+
+    >>> dataset_name("Ant-1.7")
+    'ant_1_7'
+    """
+    return re.sub(r"\W", "_", text.lower())
+
+
+@cache
+def collections() -> list[dict[str, str]]:
+    """Each downloadable file: its `dataset`, `collections`, `file`, `sha256` and `url`."""
+    with (bundled.DATA / "collections.csv").open(encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def members(collection: str) -> list[dict[str, str]]:
+    """The rows of `collections` that belong to one collection."""
+    found = [row for row in collections() if collection in row["collections"].split()]
+    if not found:
+        names = {name for row in collections() for name in row["collections"].split()}
+        raise unknown("collection", collection, sorted(names))
+    return found
+
+
+def names(con: Connection, chosen: Names = None, collection: str | None = None) -> list[str]:
+    """The datasets that are named or in the collection, or else all of them, in name order."""
+    stored = dict(con.sql("select dataset, sha256 from main.datasets").fetchall())
+    if not stored:
+        raise DqError("The database holds no dataset. Load one with `dq ingest`.")
+    wanted = set()
+    for name in [chosen] if isinstance(chosen, str) else chosen or ():
+        if dataset_name(name) not in stored:
+            raise unknown("dataset", name, stored)
+        wanted.add(dataset_name(name))
+    if collection:
+        wanted.update(_ingested_members(collection, stored))
+    return sorted(wanted or stored)
+
+
+def select(con: Connection, chosen: Names = None, collection: str | None = None) -> list[Dataset]:
+    """As `names`, with what is known of each dataset, and only if its views can be trusted."""
+    rows = con.execute(
+        "select dataset, project, size, data_hash, label is not null, checksum is null "
+        "from main.datasets where list_contains(?, dataset) order by dataset",
+        [names(con, chosen, collection)],
+    ).fetchall()
+    for name, *_, is_broken in rows:
+        if is_broken:
+            raise DqError(
+                f"{name} was edited so that its views cannot be rebuilt. Undo the edit, ingest "
+                f"its file again with --replace, or run `dq remove {name}`."
+            )
+    return [Dataset(*row[:-1]) for row in rows]
+
+
+def view(con: Connection, dataset: str, name: str, *, needs_label: bool = True) -> str:
+    """The quoted name of a dataset's view, which must have `row_id` and, unless told, `defective`."""
+    qualified = scripts.quoted(dataset, name)
+    try:
+        columns = con.sql(f"from {qualified}").columns
+    except duckdb.CatalogException as error:
+        raise _no_view(con, dataset, name) from error
+    for column in ("row_id", "defective") if needs_label else ():
+        if column not in columns:
+            raise DqError(
+                f"{dataset}.{name} has no column {column}. This needs a view of modules with "
+                "their metrics and label, such as prepared or clean."
+            )
+    return qualified
+
+
+def _ingested_members(collection: str, hashes: dict[str, str | None]) -> list[str]:
+    """Members are known by the hash of their file, whatever name they were given."""
+    by_hash = {digest: name for name, digest in hashes.items()}
+    found, missing = [], []
+    for member in members(collection):
+        if hashes.get(member["dataset"]) == member["sha256"]:
+            found.append(member["dataset"])
+        elif member["sha256"] in by_hash:
+            found.append(by_hash[member["sha256"]])
+        else:
+            missing.append(member["dataset"])
+    if missing:
+        raise DqError(
+            f"The database lacks {len(missing)} of the {len(found) + len(missing)} datasets of "
+            f"{collection}, such as {missing[0]}. Run `dq ingest --collection {collection}`."
+        )
+    return found
+
+
+def _no_view(con: Connection, dataset: str, name: str) -> DqError:
+    for recipe in views.recipes():
+        if name in definitions.parse(scripts.text(f"recipes/{recipe}"), recipe).views:
+            return DqError(f"{dataset}.{name} is not built yet. Run `dq clean --recipe {recipe}`.")
+    query = "select table_name from information_schema.tables where table_schema = ?"
+    return unknown(
+        f"view of {dataset}", name, [n for (n,) in con.execute(query, [dataset]).fetchall()]
+    )

@@ -1,0 +1,112 @@
+"""A connection to the database file, or an error that says why there can be none."""
+
+import os
+import re
+import time
+from pathlib import Path
+
+import duckdb
+
+from dq.errors import DqError
+from dq.progress import log
+
+Connection = duckdb.DuckDBPyConnection
+Location = str | os.PathLike[str] | None
+
+FILE = "dq file"
+"""The name that the file is attached under. No dataset can have it, so none is ambiguous."""
+
+MEMORY = "dq memory"
+"""An in-memory database beside the file, for views that last as long as the connection."""
+
+_PATIENCE_SECONDS = 10
+
+
+class LockedError(DqError):
+    """Another process holds the file, or it is read-only."""
+
+
+def locate(db: Location) -> Path:
+    """The database file: `db`, else `$DQ_DB`, else `dq.duckdb`."""
+    return Path(db or os.environ.get("DQ_DB") or "dq.duckdb").expanduser()
+
+
+def in_memory() -> Connection:
+    """A connection with dq's settings and no file."""
+    settings: dict[str, str | bool | int | float | list[str]] = {
+        "autoinstall_known_extensions": False,
+        "python_enable_replacements": False,
+    }
+    try:
+        if limit := os.environ.get("DQ_MEMORY_LIMIT"):
+            settings["memory_limit"] = limit
+        con = duckdb.connect(config=settings)
+    except duckdb.Error as error:
+        raise DqError(f"DQ_MEMORY_LIMIT is {limit!r}. Give a size, such as 1GB.") from error
+    con.execute(
+        f"set enable_progress_bar = false; attach ':memory:' as \"{MEMORY}\"; "
+        f'use "{MEMORY}"; detach memory'
+    )
+    return con
+
+
+def connect(path: Path, *, read_only: bool) -> Connection:
+    """Open `path`, waiting a little if another program, such as a second dq, holds it."""
+    _check_is_duckdb(path)
+    if not read_only and path.exists() and not os.access(path, os.W_OK):
+        raise LockedError(f"{path} is read-only. Copy it, or make it writable.")
+    con = in_memory()
+    try:
+        _attach(con, path, read_only)
+    except BaseException:
+        con.close()
+        raise
+    return con
+
+
+def explain(error: duckdb.Error) -> str:
+    """DuckDB's message, without its echo of the query."""
+    return str(error).split("\n\nLINE ")[0].strip()
+
+
+def _attach(con: Connection, path: Path, read_only: bool) -> None:
+    # The older storage version lets DuckDB shells from 1.4 on open the file.
+    mode = "read_only" if read_only else "storage_version 'v1.4.0'"
+    file = duckdb.ConstantExpression(str(path.resolve()))
+    deadline = None
+    while True:
+        try:
+            con.execute(f'attach {file} as "{FILE}" (type duckdb, {mode}); use "{FILE}"')
+            con.execute("set temp_directory = ?", [f"{path.resolve()}.tmp"])
+            return
+        except duckdb.Error as error:
+            holder = _holder(path, error)
+        # A shell is held open by a person, who will not close it in the next few seconds.
+        if not holder.startswith("python") or time.monotonic() > (deadline or float("inf")):
+            raise LockedError(
+                f"{path} is open in {holder}. Close it there and try again. A shell started with "
+                "`duckdb -readonly` lets dq read, but not write."
+            )
+        if deadline is None:
+            deadline = time.monotonic() + _PATIENCE_SECONDS
+            log.info("Waiting for %s to close %s.", holder, path)
+        time.sleep(0.05)
+
+
+def _holder(path: Path, error: duckdb.Error) -> str:
+    """The program that holds the lock, if that is what `error` is about."""
+    message = str(error)
+    if match := re.search(r"(?:lock is held in|already open in)\s+(.*?)\s*\(PID (\d+)\)", message):
+        return f"{Path(match[1]).name or 'another program'} (process {match[2]})"
+    if "Could not set lock" in message:
+        return "another program"
+    if "file handle conflict" in message:
+        return "a DuckDB connection of this process"
+    raise DqError(f"Could not open {path}. {explain(error)}") from error
+
+
+def _check_is_duckdb(path: Path) -> None:
+    if path.is_dir():
+        raise DqError(f"{path} is a folder. Give --db the name of a file, such as dq.duckdb.")
+    if not path.parent.is_dir():
+        raise DqError(f"There is no folder {path.parent} to hold the database. Check --db.")

@@ -1,0 +1,114 @@
+"""Views, types and macros made from SQL files, recorded so that only dq's own are ever dropped."""
+
+import re
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import duckdb
+
+from dq.database import scripts
+from dq.database.connection import Connection, explain
+from dq.errors import DqError
+
+_COMMENTS = r"(?:\s|--[^\n]*\n|/\*.*?\*/)*+"
+_CREATE = re.compile(
+    _COMMENTS + r"create\s+(?:or\s+replace\s+)?(view|type|macro)\s+(\w+)(?=\s*\(|\s+as\b)(.*)",
+    re.IGNORECASE | re.DOTALL,
+)
+_DESCRIBE = re.compile(
+    _COMMENTS + r"comment\s+on\s+(?:view|type|macro(?:\s+table)?|column)\s+(\w+)",
+    re.IGNORECASE | re.DOTALL,
+)
+
+
+@dataclass(frozen=True)
+class Definitions:
+    """Statements that create and describe objects of one schema, and can do nothing else."""
+
+    statements: tuple[str, ...]
+    kinds: dict[str, str]
+    """The kind of each object, by name, in order of creation."""
+
+    @property
+    def views(self) -> list[str]:
+        return [name for name, kind in self.kinds.items() if kind == "view"]
+
+
+@cache
+def parse(sql: str, origin: str) -> Definitions:
+    """Check that `sql`, which may be anyone's, only defines things. Errors name `origin`."""
+    try:
+        queries = [statement.query for statement in duckdb.extract_statements(sql)]
+    except duckdb.Error as error:
+        raise DqError(f"{origin} is not valid SQL. {error}") from error
+
+    statements, kinds = [], {}
+    for query in queries:
+        if create := _CREATE.match(query):
+            kind, name, rest = create.groups()
+            is_table_macro = re.match(r"\s*\([^)]*\)\s+as\s+table\b", rest, re.IGNORECASE)
+            kinds[name.lower()] = "macro table" if is_table_macro else kind.lower()
+            # Never `or replace`: an object that is in the way is someone else's.
+            statements.append(f"create {kind} {name}{rest}")
+        elif (describe := _DESCRIBE.match(query)) and describe[1].lower() in kinds:
+            statements.append(query)
+        else:
+            start = re.sub(f"^{_COMMENTS}", "", query, flags=re.DOTALL).partition("\n")[0]
+            raise DqError(
+                f"{origin} may only create views, types and macros under plain names, and comment "
+                f"on them. Change or remove the statement that begins: {start}"
+            )
+    return Definitions(tuple(statements), kinds)
+
+
+def read(file: Path) -> str:
+    """The text of a user's SQL file, checked as `parse` checks it."""
+    try:
+        sql = file.read_text(encoding="utf-8-sig")
+    except (OSError, UnicodeDecodeError) as error:
+        raise DqError(f"Could not read {file} as UTF-8 text: {error}") from error
+    parse(sql, str(file))
+    return sql
+
+
+def create(con: Connection, schema: str, part: str, sql: str, *, keep_sql: bool = False) -> None:
+    """Run `sql` in `schema`, in place of whatever `part` defined there before.
+
+    `keep_sql` stores the text, for SQL that does not ship with dq.
+    """
+    definitions = parse(sql, part)
+    drop(con, schema, part)
+    with scripts.using(con, schema):
+        try:
+            con.execute("\n;".join(definitions.statements))
+        except (duckdb.BinderException, duckdb.CatalogException) as error:
+            raise DqError(f"Could not build {part} for {schema}. {explain(error)}") from error
+    con.execute(
+        "insert into main.dq_definitions values (?, ?, ?, ?, ?)",
+        [
+            schema,
+            part,
+            [*definitions.kinds],
+            [*definitions.kinds.values()],
+            sql if keep_sql else None,
+        ],
+    )
+
+
+def drop(con: Connection, schema: str, part: str | None = None) -> None:
+    """Drop what `part` defined in `schema`, or what any part did."""
+    dropped = con.execute(
+        "delete from main.dq_definitions where schema_name = $1 and part = coalesce($2, part) "
+        "returning object_names, object_kinds",
+        [schema, part],
+    ).fetchall()
+    for names, kinds in reversed(dropped):
+        for name, kind in zip(reversed(names), reversed(kinds), strict=True):
+            con.execute(f"drop {kind} if exists {scripts.quoted(schema, name)}")
+
+
+def parts(con: Connection, schema: str) -> dict[str, str | None]:
+    """The parts defined in `schema`, oldest first, each with its stored SQL if it has any."""
+    query = "select part, own_sql from main.dq_definitions where schema_name = ? order by rowid"
+    return dict(con.execute(query, [schema]).fetchall())

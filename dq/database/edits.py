@@ -1,0 +1,46 @@
+"""Raw tables that someone has edited outside dq, whose views and counts must follow."""
+
+import duckdb
+
+from dq.database import scripts, views
+from dq.database.connection import Connection, explain
+from dq.errors import DqError
+from dq.progress import log
+
+
+def find(con: Connection) -> list[str]:
+    """The datasets whose rows are not as dq last saw them."""
+    stored = con.sql("select dataset, checksum from main.datasets order by dataset").fetchall()
+    return [name for name, checksum in stored if not checksum or _checksum(con, name) != checksum]
+
+
+def follow(con: Connection) -> None:
+    """Rebuild each edited dataset. One that cannot be rebuilt is marked, and refused from then on."""
+    for name in find(con):
+        try:
+            with scripts.transaction(con):
+                _check_row_ids(con, name)
+                views.build(con, name)
+        except (duckdb.Error, DqError) as error:
+            con.execute("update main.datasets set checksum = null where dataset = ?", [name])
+            reason = explain(error) if isinstance(error, duckdb.Error) else error
+            log.warning("%s was edited, and its views cannot be rebuilt. %s", name, reason)
+        else:
+            log.warning(
+                "%s.raw was edited, so dq rebuilt its views, counts and folds. Its stored results "
+                "describe the old rows: run them again.",
+                name,
+            )
+
+
+def _checksum(con: Connection, name: str) -> str | None:
+    try:
+        return views.checksum(con, name)
+    except (duckdb.BinderException, duckdb.CatalogException, duckdb.ConversionException):
+        return None
+
+
+def _check_row_ids(con: Connection, name: str) -> None:
+    raw = scripts.quoted(name, "raw")
+    if con.sql(f"select count(distinct row_id) <> count(*) from {raw}").fetchall() == [(True,)]:
+        raise DqError("Each row of raw needs a row_id of its own.")

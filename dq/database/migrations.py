@@ -1,0 +1,84 @@
+"""Upgrades: stored tables are migrated, and everything else is rebuilt from its SQL file."""
+
+from pathlib import Path
+
+from dq import bundled
+from dq.database import definitions, edits, scripts, views
+from dq.database.connection import Connection
+from dq.errors import DqError
+from dq.progress import log, track
+
+_DEFINING_FOLDERS = ("macros", "rules", "recipes")
+
+
+def is_empty(con: Connection) -> bool:
+    """Whether the database holds no table or view at all."""
+    return not con.sql("select 1 from information_schema.tables limit 1").fetchall()
+
+
+def is_current(con: Connection, path: Path) -> bool:
+    """Whether the file needs no upgrade. It is refused if it is not dq's, or is a newer dq's."""
+    stored, latest = _format(con), len(_migrations())
+    if stored == 0 and not is_empty(con):
+        raise DqError(
+            f"{path} is a DuckDB database, but not one of dq's, so dq leaves it alone. "
+            "Give --db another file."
+        )
+    if stored > latest:
+        raise DqError(
+            f"{path} was written by a newer dq: its format is {stored}, and this dq reads up to "
+            f"{latest}. Upgrade dq to open it."
+        )
+    return stored == latest and _stored_versions(con) == _versions()
+
+
+def upgrade(con: Connection) -> None:
+    """Apply the migrations that the database lacks and rebuild its views, in one transaction."""
+    stored = _format(con)
+    pending = _migrations()[stored:]
+    if not pending and _stored_versions(con) == _versions():
+        return
+
+    with scripts.transaction(con):
+        for number, folder in enumerate(pending, start=stored + 1):
+            scripts.run(con, f"migrations/{folder}")
+            con.execute("insert into dq_migrations values (?, current_localtimestamp())", [number])
+        definitions.create(con, "main", "macros", scripts.text("macros"))
+        # An edited dataset may be past building, which must not hold up the others.
+        edited = edits.find(con)
+        names = [name for (name,) in con.sql("select dataset from datasets").fetchall()]
+        for name in track(names, "Rebuilding views") if names else ():
+            if name not in edited:
+                views.build(con, name)
+        con.execute("delete from dq_sql_files")
+        con.execute(
+            "insert into dq_sql_files select unnest(?), unnest(?)",
+            [list(_versions()), list(_versions().values())],
+        )
+    if stored:
+        log.info("Upgraded the database for this version of dq.")
+
+
+def _format(con: Connection) -> int:
+    tables = con.sql("show tables").fetchall()
+    if ("dq_migrations",) not in tables:
+        return 0
+    [(number,)] = con.sql("select max(migration) from main.dq_migrations").fetchall()
+    return int(number)
+
+
+def _migrations() -> list[str]:
+    return sorted(path.name for path in (bundled.SQL / "migrations").iterdir() if path.is_dir())
+
+
+def _versions() -> dict[str, str]:
+    paths = (
+        file.relative_to(bundled.SQL).as_posix()
+        for folder in _DEFINING_FOLDERS
+        for file in (bundled.SQL / folder).rglob("*.sql")
+    )
+    return {path: scripts.version(path) for path in sorted(paths)}
+
+
+def _stored_versions(con: Connection) -> dict[str, str]:
+    return dict(con.sql("select sql_file, sql_version from main.dq_sql_files").fetchall())

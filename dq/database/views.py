@@ -1,0 +1,96 @@
+"""Everything that dq derives from a dataset's `prepared` view."""
+
+from dq import bundled
+from dq.database import definitions, scripts
+from dq.database.connection import Connection
+from dq.progress import log
+
+DEFAULT_RECIPE = "gray"
+RULES = "rules"
+
+# Results of experiments stay when a dataset goes: it may have been one of many in a pool.
+_DATASET_TABLES = (
+    "datasets",
+    "column_roles",
+    "cleansing_summary",
+    "fold_settings",
+    "validation_results",
+)
+
+
+def recipes() -> list[str]:
+    """The names of the recipes that ship with dq."""
+    return sorted(path.name for path in (bundled.SQL / "recipes").iterdir() if path.is_dir())
+
+
+def build(con: Connection, name: str) -> None:
+    """Build the rule views and Gray's stages, then whatever else the dataset had been given."""
+    built = definitions.parts(con, name)
+    definitions.drop(con, name)
+    definitions.create(con, name, RULES, scripts.text(RULES))
+    for recipe, own_sql in ({DEFAULT_RECIPE: None} | built).items():
+        if own_sql or recipe in recipes():
+            build_recipe(con, name, recipe, own_sql)
+
+    with scripts.using(con, name):
+        con.execute("delete from main.cleansing_summary where dataset = ?", [name])
+        con.execute(
+            "insert into main.cleansing_summary by name select ? as dataset, * from gray_summary",
+            [name],
+        )
+        con.execute(scripts.text("datasets/record_hashes.sql"), [name, checksum(con, name)])
+
+    settings = "select view_name, folds, repeats, seed from main.fold_settings where dataset = ?"
+    for view, folds, repeats, seed in con.execute(settings, [name]).fetchall():
+        assign_folds(con, name, view, folds, repeats, seed)
+
+
+def build_recipe(con: Connection, name: str, recipe: str, own_sql: str | None = None) -> None:
+    """Build a recipe's views: from `own_sql` if it is a user's, else from the bundled files."""
+    sql = own_sql or scripts.text(f"recipes/{recipe}")
+    definitions.create(con, name, recipe, sql, keep_sql=own_sql is not None)
+
+
+def assign_folds(
+    con: Connection, name: str, view: str, folds: int, repeats: int, seed: int
+) -> None:
+    """Store leak-free folds of a view as the dataset's `folds` table, with their settings."""
+    _drop_folds(con, name)
+    with scripts.using(con, name):
+        con.execute(
+            "create table folds as from main.leak_free_folds(?, ?, ?, ?) order by repeat, row_id",
+            [scripts.quoted(name, view), folds, repeats, seed],
+        )
+        con.execute("comment on table folds is 'The leak-free fold of each row, as last assigned'")
+    con.execute(
+        "insert into main.fold_settings values (?, ?, ?, ?, ?)", [name, view, folds, repeats, seed]
+    )
+
+
+def checksum(con: Connection, name: str) -> str:
+    """A digest of the rows of `raw`. It also fails if `prepared` can no longer be read."""
+    con.sql(f"from {scripts.quoted(name, 'prepared')}")
+    [(digest,)] = con.execute("from main.row_checksum(?)", [scripts.quoted(name, "raw")]).fetchall()
+    return str(digest)
+
+
+def drop(con: Connection, name: str) -> None:
+    """Drop a dataset. A user's own tables and views in its schema stay, and the schema with them."""
+    definitions.drop(con, name)
+    _drop_folds(con, name)
+    con.execute(f"drop view if exists {scripts.quoted(name, 'prepared')}")
+    con.execute(f"drop table if exists {scripts.quoted(name, 'raw')}")
+    for table in _DATASET_TABLES:
+        con.execute(f"delete from main.{table} where dataset = ?", [name])
+
+    if own := con.execute(scripts.text("datasets/objects_in_schema.sql"), [name]).fetchall():
+        log.warning("Your own objects stay in schema %s: %s.", name, ", ".join(n for (n,) in own))
+    else:
+        con.execute(f"drop schema if exists {scripts.quoted(name)}")
+
+
+def _drop_folds(con: Connection, name: str) -> None:
+    """Without settings, a table named `folds` is the user's own."""
+    query = "delete from main.fold_settings where dataset = ? returning dataset"
+    if con.execute(query, [name]).fetchall():
+        con.execute(f"drop table if exists {scripts.quoted(name, 'folds')}")

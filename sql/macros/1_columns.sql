@@ -1,0 +1,60 @@
+-- `source` names any view of `row_id`, metrics and `defective`, such as 'cm1.prepared'.
+-- Each macro aggregates first and unpivots the one row: unpivoting the data is far too slow.
+
+create macro constant_metrics(source) as table
+with profile as (
+    -- Missing is a value of its own: 5, 5, NULL is not constant.
+    select
+        min(columns(*)) is not distinct from max(columns(*))
+        and count(columns(*)) in (0, count(*))
+    from query_table(source)
+)
+
+select metric
+from profile
+unpivot (is_constant for metric in (columns(*)))
+where is_constant and metric not in ('row_id', 'defective');
+comment on macro table constant_metrics is 'The metrics of a view that have one value';
+
+create macro repeated_metrics(source) as table
+with profile as (
+    select bit_xor(hash(hash(row_id, columns(*)::double)))
+    from query_table(source)
+),
+
+fingerprints as (
+    select *, row_number() over () as column_number
+    from profile
+    unpivot (fingerprint for metric in (columns(*)))
+    where metric not in ('row_id', 'defective')
+)
+
+select
+    metric,
+    first(metric) over (
+        partition by fingerprint order by metric <> 'loc_total', column_number
+    ) as same_as
+from fingerprints
+qualify metric <> same_as;
+comment on macro table repeated_metrics is
+'The metrics of a view that equal another, which is loc_total if it can be, else the first';
+
+create macro metric_gaps(source) as table
+with profile as (
+    select count(*) - count(columns(*)) from query_table(source)
+)
+
+select metric, gaps
+from profile
+unpivot (gaps for metric in (columns(*)))
+where metric not in ('row_id', 'defective');
+comment on macro table metric_gaps is 'Each metric of a view, with its number of missing values';
+
+create macro column_names(source) as table
+select column_name from (describe from query_table(source));
+comment on macro table column_names is 'The names of the columns of a view';
+
+create macro row_checksum(source) as table
+select count(*) || '-' || coalesce(bit_xor(hash(hash(*columns(*)))), 0) as checksum
+from query_table(source);
+comment on macro table row_checksum is 'A digest of all rows of a table';

@@ -1,0 +1,37 @@
+create view removed as
+with violations as (
+    select
+        row_id,
+        concat_ws(
+            ', ',
+            case when breaks_halstead_length then 'halstead_length' end,
+            case when breaks_mccabe_bound then 'mccabe_bound' end,
+            case when breaks_call_pair_bound then 'call_pair_bound' end
+        ) as rules
+    from nasa_integrity
+    where breaks_halstead_length or breaks_mccabe_bound or breaks_call_pair_bound
+)
+
+select row_id, 4 as stage, 'breaks ' || rules as reason, null as same_metrics_as
+from violations
+union all
+select
+    row_id,
+    5 as stage,
+    case when is_repeat then 'repeated' else 'inconsistent' end as reason,
+    nullif(first_row_id, row_id) as same_metrics_as
+from main.twins('stage4_no_impossible_rows')
+where is_repeat or is_inconsistent
+order by row_id;
+
+create view removed_metrics as
+select
+    column_name as metric,
+    case when list_contains(enum_range(null::stage1_column), column_name) then 2 else 1 end
+        as stage,
+    case when stage = 1 then 'constant' else 'repeated' end as reason
+from main.column_names('prepared')
+where not list_contains(enum_range(null::stage2_column), column_name);
+
+comment on view removed is 'Each row that is not in clean, with its stage and reason';
+comment on view removed_metrics is 'Each metric that is not in clean, with its stage and reason';
