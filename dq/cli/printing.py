@@ -14,7 +14,13 @@ from dq.table import Tabular
 
 _GAP = 2
 _WIDEST_TEXT = 60
-_STATUS_STYLES = {"pass": "green", "fail": "red", "error": "red", "warn": "yellow", "skipped": "dim"}
+_STATUS_STYLES = {
+    "pass": "green",
+    "fail": "red",
+    "error": "red",
+    "warn": "yellow",
+    "skipped": "dim",
+}
 _CLOSED_PIPE = 141
 
 
@@ -70,21 +76,45 @@ def _print_table(table: Tabular) -> None:
     from rich.table import Table
     from rich.text import Text
 
-    header, *rows = cells(table)
-    widths = [min(_WIDEST_TEXT, max(map(cell_len, texts))) for texts in zip(header, *rows, strict=True)]
-    is_numeric = numeric_columns(table)
     console = Console(width=_width(), highlight=False)
     console.on_broken_pipe = _raise_broken_pipe  # type: ignore[method-assign]
+    names, *rows = cells(table)
+    values = [max((cell_len(row[i]) for row in rows), default=0) for i in range(len(names))]
+    headers, widths = _fit(names, values, console.width)
+    is_numeric = numeric_columns(table)
 
     for number, block in enumerate(_blocks(widths, console.width)):
         drawn = Table(box=box.SIMPLE_HEAD, show_edge=False, padding=(0, 0, 0, 1), pad_edge=False)
         for i in block:
-            justify = "right" if is_numeric[i] else "left"
-            drawn.add_column(Text(header[i]), justify=justify, width=widths[i], overflow="fold")  # type: ignore[arg-type]
+            drawn.add_column(
+                Text(headers[i]),
+                justify="right" if is_numeric[i] else "left",
+                max_width=widths[i],
+                overflow="fold",
+            )
         for row in rows:
-            styles = (_STATUS_STYLES.get(row[i], "") if header[i] == "status" else "" for i in block)
+            styles = [_STATUS_STYLES.get(row[i], "") * (names[i] == "status") for i in block]
             drawn.add_row(*map(Text, (row[i] for i in block), styles))
         console.print(*([""] if number else []), drawn)
+
+
+def _fit(names: list[str], values: list[int], room: int) -> tuple[list[str], list[int]]:
+    """Headers and column widths. In a table that is too wide, headers break between words.
+
+    >>> _fit(["dataset", "seen_percent"], values=[3, 4], room=20)
+    (['dataset', 'seen\\npercent'], [7, 7])
+    """
+    values = [min(width, _WIDEST_TEXT) for width in values]
+    widths = [max(width, len(name)) for name, width in zip(names, values, strict=True)]
+    if sum(widths) + _GAP * (len(widths) - 1) <= room:
+        return names, widths
+    spaced = [name.replace("_", " ") for name in names]
+    widths = [
+        max(width, *map(len, text.split(" "))) for text, width in zip(spaced, values, strict=True)
+    ]
+    return [
+        textwrap.fill(text, max(width, 1)) for text, width in zip(spaced, widths, strict=True)
+    ], widths
 
 
 def _raise_broken_pipe() -> None:

@@ -1,0 +1,39 @@
+"""The Python faces of the workflows that the command line runs without importing Polars."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import ParamSpec
+
+import polars as pl
+
+from dq import cleansing, exporting, ingestion, inventory
+from dq.database import Location
+from dq.inventory import load
+from dq.leakage import folds as leak_free
+from dq.leakage import overlap as seen_data
+from dq.table import Table
+
+P = ParamSpec("P")
+
+
+def _as_frame(workflow: Callable[P, Table]) -> Callable[P, pl.DataFrame]:
+    @wraps(workflow)
+    def run(*args: P.args, **kwargs: P.kwargs) -> pl.DataFrame:
+        return workflow(*args, **kwargs).frame()
+
+    return run
+
+
+ingest = _as_frame(ingestion.ingest)
+datasets = _as_frame(inventory.datasets)
+remove = _as_frame(inventory.remove)
+clean = _as_frame(cleansing.clean)
+folds = _as_frame(leak_free.folds)
+overlap = _as_frame(seen_data.overlap)
+export = _as_frame(exporting.export)
+
+
+def sql(query: str, *, db: Location = None) -> pl.DataFrame:
+    """The result of a query."""
+    with inventory.query(query, db) as result:
+        return result.pl()

@@ -1,0 +1,102 @@
+"""Commands that show, cleanse, export and remove datasets."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option, Typer
+
+from dq.cli.options import Collection, Datasets, Db, Format, Replace, View
+from dq.cli.printing import show
+from dq.table import Table
+
+app = Typer()
+
+_STAGES = {
+    "dataset": "dataset",
+    "metrics": "metrics",
+    "rows": "rows",
+    "constant_metrics": "1 constant metrics",
+    "repeated_metrics": "2 repeated metrics",
+    "missing_filled": "3 gaps filled",
+    "stage4_removed": "4 broken rows",
+    "repeated_rows": "5 repeated rows",
+    "inconsistent_rows": "5 mixed labels",
+    "clean_rows": "clean rows",
+    "values_removed_percent": "values removed percent",
+}
+
+
+@app.command("list", epilog="Example: dq list --collection nasa_mdp --format latex")
+def list_datasets(
+    datasets: Datasets = None,
+    collection: Collection = None,
+    db: Db = None,
+    format: Format = "table",
+) -> None:
+    """Show the datasets, as they are before cleansing."""
+    from dq import inventory
+
+    show(inventory.datasets(datasets, collection=collection, db=db), format)
+
+
+@app.command(epilog="Example: dq clean cm1 jm1 --recipe shepperd")
+def clean(
+    datasets: Datasets = None,
+    collection: Collection = None,
+    recipe: Annotated[
+        str,
+        Option(
+            metavar="R",
+            help="gray, keep_defective, boetticher, shepperd, shepperd_described, or a folder of "
+            "your own SQL files.",
+        ),
+    ] = "gray",
+    db: Db = None,
+    format: Format = "table",
+) -> None:
+    """Build a recipe's views and show what each stage removed."""
+    from dq import cleansing
+
+    counts = cleansing.clean(datasets, collection=collection, recipe=recipe, db=db)
+    is_gray = _STAGES.keys() <= set(counts.columns)
+    readable = Table([*_STAGES.values()], counts.select(*_STAGES).rows()) if is_gray else None
+    show(counts, format, readable=readable)
+
+
+@app.command(epilog="Example: dq export cm1 cm1_clean.arff")
+def export(
+    dataset: Annotated[str, Argument(metavar="DATASET")],
+    file: Annotated[Path, Argument(metavar="FILE", help="Ending in .csv, .parquet or .arff.")],
+    view: View = "clean",
+    replace: Replace = False,
+    db: Db = None,
+    format: Format = "table",
+) -> None:
+    """Write a view of a dataset as CSV, Parquet or ARFF."""
+    from dq import exporting
+
+    show(exporting.export(dataset, file, view=view, replace=replace, db=db), format)
+
+
+@app.command(epilog='Example: dq sql "select reason, count(*) from jm1.removed group by all"')
+def sql(
+    query: Annotated[str, Argument(metavar="QUERY")], db: Db = None, format: Format = "table"
+) -> None:
+    """Run one query, as the DuckDB shell would."""
+    from dq import inventory
+
+    with inventory.query(query, db) as result:
+        table = Table.of(result)
+    show(table, format)
+
+
+@app.command(epilog="Example: dq remove cm1")
+def remove(
+    datasets: Annotated[list[str], Argument(metavar="DATASET...")],
+    db: Db = None,
+    format: Format = "table",
+) -> None:
+    """Remove datasets from the database. Their files stay."""
+    from dq import inventory
+
+    show(inventory.remove(datasets, db=db), format)

@@ -1,0 +1,1 @@
+"""Test rows that were also training rows: counting them, and folds that have none."""

@@ -1,0 +1,105 @@
+"""Leak-free folds, stored with a dataset or handed out for arrays. The SQL is the same."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from dq import database
+from dq.database import Connection, Location, catalog, scripts, views
+from dq.database.catalog import Names
+from dq.errors import DqError
+from dq.progress import track
+from dq.table import Table
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+MOST_FOLDS = 100_000
+MOST_REPEATS = 100_000
+LARGEST_SEED = 2**32 - 1
+
+
+def folds(
+    datasets: Names = None,
+    *,
+    collection: str | None = None,
+    view: str = "prepared",
+    folds: int = 10,
+    repeats: int = 1,
+    seed: int = 0,
+    db: Location = None,
+) -> Table:
+    """Store stratified folds that keep rows with equal metrics together, as each `<dataset>.folds`.
+
+    Returns how even each dataset's folds are, and the seen data measured in them.
+    """
+    check_settings(folds, repeats, seed)
+    records = []
+    with database.writing(db) as con:
+        for dataset in track(catalog.select(con, datasets, collection), "Assigning folds"):
+            source = catalog.view(con, dataset.name, view)
+            _check_enough_groups(con, source, folds, f"{dataset.name}.{view}")
+            views.assign_folds(con, dataset.name, view, folds, repeats, seed)
+            records.append({"dataset": dataset.name, **describe_stored(con, dataset.name, source)})
+    return Table.of_records(records)
+
+
+def describe_stored(con: Connection, dataset: str, source: str) -> dict[str, float]:
+    """Sizes, defective counts and seen data of a dataset's stored folds of the view `source`."""
+    query, stored = scripts.text("leakage/stored_folds.sql"), scripts.quoted(dataset, "folds")
+    return Table.of(con.sql(query, params=[source, stored])).records()[0]
+
+
+def assign(
+    con: Connection,
+    metrics: NDArray[np.float64],
+    defective: NDArray[np.bool_],
+    *,
+    folds: int = 10,
+    repeats: int = 1,
+    seed: int = 0,
+    leak_free: bool = True,
+) -> NDArray[np.int64]:
+    """The fold, from 1, of each row in each repeat: an array of repeats by rows.
+
+    `con` is any connection of dq's, such as `database.scratch()`. Without `leak_free`, these are
+    the plain stratified folds of published studies.
+    """
+    import numpy as np
+
+    check_settings(folds, repeats, seed)
+    columns = {f"metric_{i}": np.ascontiguousarray(values) for i, values in enumerate(metrics.T)}
+    row_ids = np.arange(1, len(metrics) + 1)
+    con.register("dq rows", {"row_id": row_ids, **columns, "defective": defective})
+    source, macro = scripts.quoted("dq rows"), "leak_free_folds" if leak_free else "plain_folds"
+    try:
+        if leak_free:
+            _check_enough_groups(con, source, folds, "The data")
+        assigned = con.sql(
+            f"select fold from main.{macro}(?, ?, ?, ?) order by repeat, row_id",
+            params=[source, folds, repeats, seed],
+        ).fetchnumpy()
+    finally:
+        con.unregister("dq rows")
+    return np.asarray(assigned["fold"], dtype=np.int64).reshape(repeats, len(metrics))
+
+
+def check_settings(folds: int, repeats: int, seed: int) -> None:
+    for name, value, least, most in (
+        ("folds", folds, 2, MOST_FOLDS),
+        ("repeats", repeats, 1, MOST_REPEATS),
+        ("seed", seed, 0, LARGEST_SEED),
+    ):
+        if not least <= value <= most:
+            raise DqError(f"--{name} must be from {least} to {most:,}, not {value}.")
+
+
+def _check_enough_groups(con: Connection, source: str, folds: int, what: str) -> None:
+    query = "select count(distinct group_id) from main.row_groups(?)"
+    [(groups,)] = con.execute(query, [source]).fetchall()
+    if groups < folds:
+        raise DqError(
+            f"{what} has {groups} distinct row{'s' * (groups != 1)} of metrics, too few for "
+            f"{folds} leak-free folds. Ask for fewer with --folds, or leave it out."
+        )
