@@ -52,7 +52,8 @@ def fit(
     row_weights = evidence / (total or 1)
     trust = total / (total + RULE_OF_THUMB_EVIDENCE)
     learned = _ridge(scaled, contrast, row_weights)
-    return Model(trust * learned + (1 - trust) * _rule_of_thumb(len(learned), size), row_weights)
+    assumed = _rule_of_thumb(scaled, contrast * row_weights, size)
+    return Model(trust * learned + (1 - trust) * assumed, row_weights)
 
 
 def contributions(model: Model, metrics: Floats) -> Floats:
@@ -101,10 +102,16 @@ def _ridge(features: Floats, response: Floats, row_weights: Floats) -> Floats:
     return np.linalg.solve(x.T @ x + penalty, x.T @ y).astype(float)
 
 
-def _rule_of_thumb(columns: int, size: int | None) -> Floats:
-    """Weights that need no labels: more of any metric is worse, and size counts for half."""
+def _rule_of_thumb(scaled: Floats, pull: Floats, size: int | None) -> Floats:
+    """Half the weight for size, and the rest in equal parts.
+
+    More of a metric is worse, unless defective modules have less of it by two standard errors.
+    """
+    columns = scaled.shape[1]
     weights = np.full(columns, 1 / columns)
-    return weights if size is None else (weights + (np.arange(columns) == size)) / 2
+    if size is not None:
+        weights = (weights + (np.arange(columns) == size)) / 2
+    return np.where(pull @ scaled < -2 * np.linalg.norm(pull), -weights, weights)
 
 
 def _natural_break(values: Floats) -> float:
