@@ -44,7 +44,8 @@ class Ranking:
 def paired(method: ArrayLike, other: ArrayLike) -> Paired:
     """Wilcoxon's two-sided signed-rank test, with effect sizes that are positive if `method` wins.
 
-    Cohen's d is for related samples, and is NaN if the differences do not vary.
+    Cohen's d is the mean difference over the population deviation of the differences, which
+    gives the figures of Hosseini et al. It is NaN if the differences do not vary.
     """
     ours, theirs = _complete(np.column_stack([method, other])).T
     if not len(ours):
@@ -59,7 +60,7 @@ def paired(method: ArrayLike, other: ArrayLike) -> Paired:
         losses=int((differences < 0).sum()),
         mean_difference=mean,
         p_value=_wilcoxon(differences[differences != 0]),
-        cohens_d=mean / float(differences.std(ddof=1)) if np.ptp(differences) else math.nan,
+        cohens_d=mean / float(differences.std()) if np.ptp(differences) else math.nan,
         cliffs_delta=2 * auc(is_ours, np.concatenate([ours, theirs]).round(_DECIMALS)) - 1,
     )
 

@@ -117,6 +117,9 @@ def _rule_of_thumb(scaled: Floats, pull: Floats, size: int | None) -> Floats:
 def _natural_break(values: Floats) -> float:
     """The top of the lower group, in the split that leaves least variance within two (Otsu's)."""
     ordered = np.sort(values)
+    # Unless it is pulled in, one absurd value makes a group of its own.
+    reach = 3 * ordered.std()
+    centred = (ordered - ordered.mean()).clip(-reach, reach)
     lower = np.arange(1, len(values))
-    between = (ordered - ordered.mean()).cumsum()[:-1] ** 2 / (lower * (len(values) - lower))
+    between = (centred - centred.mean()).cumsum()[:-1] ** 2 / (lower * (len(values) - lower))
     return float(ordered[between.argmax() if len(between) else 0])
