@@ -1,0 +1,58 @@
+"""Which edition of a NASA set a dataset is, by its content alone."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from dq.database import Connection, scripts
+from dq.ingestion import tables
+
+_JUNK = "It has two made-up rows, one of 1.1s and one of 1s."
+_REPEATS = "It has repeated and inconsistent rows."
+_NOTES = {
+    "MDP original": f"As NASA published it, uncleansed. {_REPEATS}",
+    "Shepperd's original": "The MDP original, less the fractions in some ratio columns, such as "
+    f"essential_density. {_REPEATS}",
+    "Shepperd's D'": "Rows with a gap or a failed check are gone, but unlike the paper says, not "
+    "those with loc_total = 0. Repeated and inconsistent rows remain.",
+    "Shepperd's D''": "Rows that are repeated, inconsistent, have a gap or fail a check are gone, "
+    "but unlike the paper says, not those with loc_total = 0.",
+    "other D'": "Not the D' of Shepperd et al.'s 18 checks: only Gray's three were applied, and "
+    "rows with a gap removed. Repeated and inconsistent rows remain.",
+    "other D''": "Not the D'' of Shepperd et al.'s 18 checks: only Gray's three were applied, and "
+    "rows with conflicting labels were made defective, not removed.",
+    "PROMISE": f"{_JUNK} {_REPEATS}",
+}
+
+
+@dataclass(frozen=True)
+class Edition:
+    name: str
+    note: str
+    """What is known to be wrong with it."""
+    project: str | None
+
+
+def fingerprint(con: Connection) -> str:
+    """A digest of the values and labels of `prepared` in the current schema."""
+    [(digest,)] = con.execute(scripts.text("preparation/fingerprint.sql")).fetchall()
+    return str(digest)
+
+
+def recognise(con: Connection, rows: int, metrics: Collection[str]) -> Edition | None:
+    """The edition that `prepared` in the current schema is, if `data/editions.csv` knows it."""
+    alike = [
+        known
+        for known in tables.rows("editions.csv")
+        if (int(known["rows"]), int(known["metrics"])) == (rows, len(metrics))
+    ]
+    digest = fingerprint(con) if alike else None
+    for known in alike:
+        if known["fingerprint"] == digest:
+            note = f"{_NOTES[known['edition']]} {known['note']}".strip()
+            return Edition(known["edition"], note, known["project"])
+
+    has_columns = "loc_total" in metrics and "cyclomatic_complexity" in metrics
+    if has_columns and con.execute(scripts.text("preparation/promise_junk_row.sql")).fetchall():
+        note = "It has the made-up row of 1.1s that opens PROMISE's files, where one of 1s follows."
+        return Edition("derived from PROMISE", note, None)
+    return None

@@ -1,0 +1,187 @@
+"""Which column is the label, and which of its values mean defective."""
+
+import re
+import shlex
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from dq.database import Connection, scripts
+from dq.errors import DqError
+from dq.ingestion import names, notes
+from dq.ingestion.choices import Choices
+from dq.ingestion.columns import FEW_VALUES, Column, find
+from dq.progress import log
+
+_NAMES_OF_THE_MDP = {"module", "errordensity", "loctotal", "halsteadlength", "numoperators"}
+
+
+@dataclass(frozen=True)
+class Label:
+    column: str
+    positive: str
+    rule: Literal["is_defective", "is_mdp_defective", "is_positive"]
+    """The macro of `sql/macros/labels.sql` that reads the column."""
+
+
+class _Value(NamedTuple):
+    spelling: str
+    number: float | None
+    occurrences: int
+    first_row: int
+    is_defective: bool | None
+    is_understood: bool
+
+
+def choose(con: Connection, dataset: str, columns: list[Column], choices: Choices) -> Label | None:
+    """The label of `raw` in the current schema. Where there is doubt, dq asks."""
+    if choices.label is False:
+        return None
+    if choices.label:
+        column: Column | None = find(columns, choices.label)
+    else:
+        spoken_for = {find(columns, name) for name in (*choices.ids, *choices.keep, *choices.drop)}
+        free = [column for column in columns if column not in spoken_for]
+        column = _one_of(con, _candidates(con, free)) or _last(con, dataset, columns, free, choices)
+    if column is None:
+        if choices.positive:
+            raise DqError("--positive needs a label, and dq found none. Name it with --label.")
+        return None
+
+    values = _values(con, column, choices.positive)
+    if not values:
+        return None
+    if choices.positive:
+        _check_positive(column, values, choices.positive)
+        return Label(column.name, choices.positive, "is_positive")
+    _check_understood(column, values)
+    if _is_mdp_error_count(column, columns):
+        return Label(column.name, ">= 1", "is_mdp_defective")
+    if values[0].number is not None:
+        return Label(column.name, ">= 1", "is_defective")
+    positives = sorted(value.spelling for value in values if value.is_defective)
+    return Label(column.name, ", ".join(positives) or "true", "is_defective")
+
+
+def _candidates(con: Connection, columns: list[Column]) -> list[Column]:
+    """The columns with the best claim to be the label."""
+    named = [column for column in columns if column.hint == "label" or _says_defective(column)]
+    classes = [column for column in columns if column.hint == "class" and column not in named]
+    if likely := named + [column for column in classes if _is_two_classes(con, column)]:
+        return likely
+    outcomes = [
+        column
+        for column in columns
+        if column.hint == "outcome" and column.is_measurable and not _means_clean(column)
+    ]
+    if any(column.canonical == "post" for column in outcomes):
+        # Studies of the Eclipse data have predicted the bugs of either period.
+        outcomes += [column for column in columns if column.canonical == "pre"]
+    counts = [column for column in outcomes if _is_understood(_values(con, column))]
+    return counts or outcomes or [column for column in classes if _is_few_classes(con, column)]
+
+
+def _one_of(con: Connection, candidates: list[Column]) -> Column | None:
+    """Columns that put every row in the same class, such as a flag and its count, are one label."""
+    if len(candidates) < 2:
+        return candidates[0] if candidates else None
+    values = {column: _values(con, column) for column in candidates}
+    [(disagreements,)] = con.execute(
+        scripts.text("preparation/label_disagreements.sql"),
+        {"labels": [column.name for column in candidates]},
+    ).fetchall()
+    if disagreements or not all(map(_is_understood, values.values())):
+        raise DqError(
+            f"More than one column could be the label: {notes.some([c.name for c in candidates])}. "
+            f"Choose with an option such as --label {shlex.quote(candidates[0].name)}"
+        )
+    filled = {column: sum(value.occurrences for value in values[column]) for column in candidates}
+    return min(candidates, key=lambda column: (-filled[column], len(values[column])))
+
+
+def _last(
+    con: Connection, dataset: str, columns: list[Column], free: list[Column], choices: Choices
+) -> Column | None:
+    """Where no name tells, the convention is that the label comes last."""
+    last = columns[-1]
+    if last not in free or last.hint or last.canonical in names.known_metrics():
+        return None
+    if last.is_flag or (not choices.header and _is_two_classes(con, last)):
+        log.warning(
+            "%s: %s is taken for the label because it is the last column and says yes or no. "
+            "If that is wrong, use --label or --no-label.",
+            *(dataset, last.name),
+        )
+        return last
+    return None
+
+
+def _says_defective(column: Column) -> bool:
+    return bool(column.text and column.text.has_defect_word and column.text.different <= 3)
+
+
+def _means_clean(column: Column) -> bool:
+    return bool(re.search(r"clean|free|^(is_?)?no[nt]?_?(bug|defect|fault)", column.canonical))
+
+
+def _is_two_classes(con: Connection, column: Column) -> bool:
+    if column.text or column.is_flag:
+        return column.is_flag
+    return {value.number for value in _values(con, column)} in ({0, 1}, {-1, 1}, {0}, {1})
+
+
+def _is_few_classes(con: Connection, column: Column) -> bool:
+    """Whether a column such as `class` sorts the rows into groups, as opposed to naming them."""
+    if column.canonical in ("c", "y", "category", "status"):
+        return False
+    if column.text:
+        is_qualified_name = re.search(r"\w[.:/$]+\w", column.text.example)
+        return not is_qualified_name and column.text.different <= min(3, column.text.filled - 1)
+    values = _values(con, column)
+    return len(values) <= FEW_VALUES and any(value.occurrences > 1 for value in values)
+
+
+def _is_mdp_error_count(column: Column, columns: list[Column]) -> bool:
+    mdp_names = _NAMES_OF_THE_MDP.intersection(names.key(other.name) for other in columns)
+    return names.key(column.name) == "errorcount" and len(mdp_names) >= 2
+
+
+def _is_understood(values: list[_Value]) -> bool:
+    # 1 and 2 alone are how R and MATLAB number two classes, and say nothing of which is which.
+    is_coded = {value.number for value in values} == {1, 2}
+    return not is_coded and all(value.is_understood for value in values)
+
+
+def _check_understood(column: Column, values: list[_Value]) -> None:
+    if _is_understood(values):
+        return
+    odd = next((value for value in values if not value.is_understood), values[-1])
+    is_scale = odd.number is not None and len(values) > 2
+    raise DqError(
+        f"The label {column.name} holds {odd.spelling!r} (first in row {odd.first_row}), and dq "
+        f"cannot tell whether that means defective. Its values are {_spellings(values)}. Say which "
+        f"are defective, as in --positive {shlex.quote('>0' if is_scale else odd.spelling)}, or "
+        "use --label COLUMN or --no-label."
+    )
+
+
+def _check_positive(column: Column, values: list[_Value], positive: str) -> None:
+    """A slip in `--positive` would make every row clean."""
+    if positive.startswith(">"):
+        fits = all(value.is_defective is not None for value in values)
+    else:
+        fits = any(value.is_defective for value in values) or len(values) == 1
+    if not fits:
+        raise DqError(
+            f"--positive {shlex.quote(positive)} does not fit the label {column.name}, whose values "
+            f"are {_spellings(values)}. Give one, several with commas between, or a limit ('>=2')."
+        )
+
+
+def _values(con: Connection, column: Column, positive: str | None = None) -> list[_Value]:
+    query = scripts.text("preparation/label_values.sql")
+    rows = con.execute(query, {"label": column.name, "positive": positive}).fetchall()
+    return [_Value(*row) for row in rows]
+
+
+def _spellings(values: list[_Value]) -> str:
+    return notes.some([repr(value.spelling) for value in values])

@@ -1,0 +1,120 @@
+"""What to ingest: files, folders, a collection, the sample or a frame, each under its name."""
+
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from dq import bundled, readers
+from dq.database import catalog
+from dq.errors import DqError
+from dq.ingestion import downloads
+from dq.outputs import sha256
+from dq.progress import log, track
+
+_RESERVED = ("main", "temp", "system", "information_schema", "pg_catalog")
+_MDP_METRICS = "_product_module_metrics"
+
+
+@dataclass(frozen=True)
+class Source:
+    """A file or frame, and the name of the dataset that it becomes."""
+
+    name: str
+    content: Any
+    """A `Path`, or a Polars, pandas or Arrow frame."""
+    sha256: str | None = None
+
+    @property
+    def origin(self) -> str:
+        if isinstance(self.content, Path):
+            return str(self.content)
+        return f"a {type(self.content).__module__.partition('.')[0]} frame"
+
+
+def gather(paths: Any, collection: str | None, name: str | None) -> list[Source]:
+    """Each source once, under a name of its own that can be a schema's."""
+    if _is_frame(paths):
+        if not name:
+            raise DqError("A frame needs a name for its dataset: dq.ingest(frame, name='shop').")
+        found = [Source(name, paths)]
+    else:
+        found = [_of_file(file) for path in _paths(paths, collection) for file in _files(path)]
+    for member in track(catalog.members(collection), "Fetching") if collection else ():
+        found.append(Source(member["dataset"], downloads.fetch(member), member["sha256"]))
+
+    if name is not None:
+        if len(found) > 1:
+            raise DqError(f"--name names one dataset, but there are {len(found)} files.")
+        found = [replace(found[0], name=catalog.dataset_name(name))]
+    return _checked(found)
+
+
+def _is_frame(given: Any) -> bool:
+    return any(hasattr(type(given), method) for method in ("__arrow_c_stream__", "collect"))
+
+
+def _paths(given: Any, collection: str | None) -> list[Path]:
+    if given is None and not collection:
+        log.info("Loading the bundled sample. It is synthetic: no result on it is a finding.")
+        return [bundled.DATA / "sample"]
+    is_several = isinstance(given, Iterable) and not isinstance(given, str)
+    paths = list(given) if is_several else [] if given is None else [given]
+    if not (paths or collection) or not all(isinstance(p, str | os.PathLike) for p in paths):
+        raise DqError("Give one or more paths, or one Polars, pandas or Arrow frame.")
+    return [Path(path).expanduser() for path in paths]
+
+
+def _files(path: Path) -> list[Path]:
+    if path.is_file():
+        return [path]
+    if not path.is_dir():
+        what = "is not a regular file" if path.exists() else "does not exist"
+        raise DqError(f"{path} {what}. Give a file, a folder, or --collection with its name.")
+    files = sorted(
+        file
+        for file in path.iterdir()
+        # Hidden files, and the lock files of Excel.
+        if file.name.lower().endswith(readers.SUFFIXES) and not file.name.startswith((".", "~$"))
+        if file.is_file()
+    )
+    if not files:
+        raise DqError(
+            f"{path} holds no data file ({', '.join(readers.SUFFIXES)}). Folders inside it are "
+            "not searched: name them."
+        )
+    # An unpacked MDP archive has tables of requirements and defect reports beside its metrics.
+    codes = {f.name.lower().partition("_")[0] for f in files if _MDP_METRICS in f.name.lower()}
+    others = tuple(
+        f"{code}_{table}"
+        for code in codes
+        for table in ("product", "defect", "static", "dynamic", "requirement", "odc")
+    )
+    return [
+        f for f in files if _MDP_METRICS in f.name.lower() or not f.name.lower().startswith(others)
+    ]
+
+
+def _of_file(path: Path) -> Source:
+    try:
+        return Source(catalog.dataset_name(readers.stem(path)), path, sha256(path))
+    except OSError as error:
+        raise DqError(f"Could not read {path}: {error.strerror}.") from error
+
+
+def _checked(sources: list[Source]) -> list[Source]:
+    by_name: dict[str, Source] = {}
+    for source in sources:
+        if source.name in _RESERVED or not source.name:
+            raise DqError(
+                f"The dataset of {source.origin} cannot be named {source.name!r}: DuckDB keeps that "
+                f"name for itself. Give it another, such as --name {source.name}_data"
+            )
+        other = by_name.setdefault(source.name, source)
+        if other.sha256 != source.sha256:
+            raise DqError(
+                f"{other.origin} and {source.origin} would both be named {source.name}. "
+                "Ingest one of them on its own, with --name."
+            )
+    return list(by_name.values())

@@ -1,0 +1,72 @@
+"""What the name of a column suggests about its role."""
+
+import re
+from typing import Literal
+
+Hint = Literal[
+    "label", "class", "history", "outcome", "project", "id", "version", "date", "property"
+]
+
+_BUG = r"(bug|defect|fault)"
+_COUNT = r"(n|nb|nr|no|num|number|count|cnt|total)"
+_PAST = r"(until|before|prior|previous|prev|past|earlier|hist|history|historical|pre|old)"
+
+# Each is matched against a whole name, in lower case with `_` between its words. First wins.
+_PATTERNS: dict[Hint, str] = {
+    "label": rf"""
+        (is|has|contains|real|actual)?_?({_BUG}s?|buggy|bugged|defective|faulty)(_?{_COUNT})?
+        | {_COUNT}_?(of)?_?({_BUG}|error)s? | error_?count | problems
+        | {_BUG}_?(label|class|flag|prone|proneness|inducing|introducing)
+    """,
+    "class": r"class | label | target | y | c | outcome | category | status | errors?",
+    "history": rf"""
+        pre | (is_?)?(bug_?)?fix(es)? | (?=.*({_BUG}|fix))(.*_)?{_PAST}(_.*)?
+        | .*({_BUG}|fix).*until.* | (pre|prev|previous|prior|past)(release)?{_BUG}s?
+        | (?!post|.*(date|time|days))(.*bug_?fix.*)
+    """,
+    "property": r"""
+        .*(find|spot)_?bugs.* | (halstead|delivered|estimated).* | constructor | abstract | final
+        | static | public | interface | test | generated | deprecated
+        | (is|has)_?(abstract|final|static|public|interface|test|inner|java_?doc|merge).*
+    """,
+    "outcome": r"""
+        .*((?<!de)bug|defect|(?<!de)fault).* | post(_?release.*)?
+        | error_?(density|report.*|rate) | (is_?)?clean
+    """,
+    "project": r"(project|system|product|repo|repository|dataset)(_?name)? | name",
+    "id": r"""
+        (.*_)?(id|uid|uuid|guid|hash|sha|sha1) | unnamed_?\d* | index | idx | key | row | no | nr
+        | (row|transaction|commit|module|class|file|method|bug|change|issue|project)_?(id|no|nr)
+        | (row|serial|record)_?(num|number) | commit | line | (start|end)_?(line|column)
+        | (file|class|method|module|package|function|plugin|long)(_?(name|path))? | path | name
+    """,
+    "version": r"""
+        ((project|product|release|app|software)_?)?(version|release|revision|build)
+        (_?(no|nr|num|number|name))? | ver | rev
+    """,
+    "date": r"""
+        (?!is_|has_|.*_to_date)(.*_|commit|author|release)?(date|datetime|timestamp)(_unix.*)?
+        | year | .*ed_at | commit_?time
+    """,
+}
+_COMPILED = {hint: re.compile(pattern, re.VERBOSE) for hint, pattern in _PATTERNS.items()}
+
+SIZES = re.compile(
+    r"(loctotal)|(loc)|([stn]|nc)loc|(countlinecode)|(.*linesofcode|tlocsum)|(numberoflines)"
+    r"|(locexecutable|countline|lines|size)"
+)
+"""The keys of size metrics. An earlier group is a better measure."""
+
+
+def hint(name: str) -> Hint | None:
+    """What a column is likely to be, by its name alone.
+
+    >>> [hint(name) for name in ("RealBug", "majorBugs", "numberOfBugsFoundUntil:", "commit_id")]
+    ['label', 'outcome', 'history', 'id']
+    >>> hint("CountDeclMethodDefault"), hint("debug_calls"), hint("is_valid")
+    (None, None, None)
+    """
+    words = re.sub(r"(?<=[a-z])(?=[A-Z])|[\W_]+", "_", name).strip("_").lower()
+    # A repeated header name comes with a number after it.
+    words = re.sub(r"_\d+$", "", words)
+    return next((hint for hint, pattern in _COMPILED.items() if pattern.fullmatch(words)), None)

@@ -1,0 +1,8 @@
+-- The number of rows of `raw` that the columns $labels do not all put in the same class.
+with classes as (
+    select main.is_defective(columns($labels)) from raw
+)
+
+select count(*) as disagreements
+from classes
+where least(*columns(*)) <> greatest(*columns(*));
