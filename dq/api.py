@@ -8,10 +8,11 @@ import polars as pl
 
 from dq import cleansing, exporting, ingestion, inventory
 from dq.database import Location
-from dq.inventory import load
+from dq.inventory import load as load
 from dq.leakage import folds as leak_free
 from dq.leakage import overlap as seen_data
 from dq.table import Table
+from dq.validation import validate as validation
 
 P = ParamSpec("P")
 
@@ -28,6 +29,7 @@ ingest = _as_frame(ingestion.ingest)
 datasets = _as_frame(inventory.datasets)
 remove = _as_frame(inventory.remove)
 clean = _as_frame(cleansing.clean)
+validate = _as_frame(validation.validate)
 folds = _as_frame(leak_free.folds)
 overlap = _as_frame(seen_data.overlap)
 export = _as_frame(exporting.export)

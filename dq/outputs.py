@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -17,8 +17,15 @@ def sha256(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-def check_free(path: Path, *, replace: bool) -> None:
-    """Refuse a `path` that `new_file` would refuse, before the work of filling it is done."""
+def check_suffix(path: Path, suffixes: Collection[str]) -> None:
+    if path.suffix.lower() not in suffixes:
+        raise DqError(f"dq cannot write {path}. End its name in one of: {', '.join(suffixes)}.")
+
+
+def check_free(path: Path, *, replace: bool, keep: Path | None = None) -> None:
+    """Refuse a `path` that is taken, before the work of filling it. `keep` is never replaced."""
+    if keep and path.resolve() == keep.resolve():
+        raise DqError(f"{path} is the database itself. Choose another name.")
     if path.is_dir():
         raise DqError(f"{path} is a folder. Give the name of a file.")
     if path.exists() and not replace:

@@ -14,6 +14,7 @@ from dq.table import Tabular
 
 _GAP = 2
 _WIDEST_TEXT = 60
+_NARROWEST_TEXT = 24
 _STATUS_STYLES = {
     "pass": "green",
     "fail": "red",
@@ -80,8 +81,13 @@ def _print_table(table: Tabular) -> None:
     console.on_broken_pipe = _raise_broken_pipe  # type: ignore[method-assign]
     names, *rows = cells(table)
     values = [max((cell_len(row[i]) for row in rows), default=0) for i in range(len(names))]
-    headers, widths = _fit(names, values, console.width)
     is_numeric = numeric_columns(table)
+    headers, widths = _fit(names, values, console.width)
+    # The longest text gives way, by wrapping, if that keeps the table in one piece.
+    longest = max(range(len(names)), key=lambda i: 0 if is_numeric[i] else widths[i])
+    left = console.width - sum(widths) - _GAP * (len(widths) - 1) + widths[longest]
+    if left >= _NARROWEST_TEXT:
+        widths[longest] = min(left, max(widths[longest], values[longest]))
 
     for number, block in enumerate(_blocks(widths, console.width)):
         drawn = Table(box=box.SIMPLE_HEAD, show_edge=False, padding=(0, 0, 0, 1), pad_edge=False)

@@ -1,0 +1,1 @@
+"""Running Great Expectations suites on the views of datasets."""

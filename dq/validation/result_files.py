@@ -1,0 +1,81 @@
+"""Results of a validation as files: the failing rows, and JUnit XML."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import groupby
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from dq import formats, outputs
+from dq.database import Connection
+from dq.progress import log
+from dq.table import Table
+from dq.validation import sql_rules
+from dq.validation.suites import Suite
+from dq.validation.verdict import Verdict
+
+if TYPE_CHECKING:
+    import polars as pl
+
+ROW_SUFFIXES = (".csv", ".parquet")
+_JUNIT_TAGS = {"fail": "failure", "error": "error", "skipped": "skipped", "warn": "system-out"}
+
+
+def failing_rows(
+    con: Connection, suite: Suite, verdicts: dict[int, Verdict], dataset: str, source: str, batch: str
+) -> Iterator[pl.DataFrame]:
+    """For each broken rule, the rows of `source` that break it, after the dataset and the rule."""
+    labelled = f"select ? as dataset, ? as rule, * from {source} where row_id in"
+    for rule in suite.rules:
+        verdict = verdicts[rule.number]
+        if verdict.status != "fail" or not verdict.example_row_ids:
+            continue
+        if rule.query:
+            ids, params = f"select row_id from ({sql_rules.failing_rows(rule.query, batch)}\n)", []
+        else:
+            ids, params = "select unnest(?)", [verdict.row_ids]
+        query = f"{labelled} ({ids}) order by row_id"
+        yield con.sql(query, params=[dataset, rule.name, *params]).pl()
+
+
+def write_rows(frames: list[pl.DataFrame], file: Path, *, replace: bool) -> None:
+    import polars as pl
+
+    empty = pl.DataFrame(schema={"dataset": pl.String, "rule": pl.String, "row_id": pl.Int64})
+    rows = pl.concat([empty, *frames], how="diagonal_relaxed")
+    with outputs.new_file(file, replace=replace) as draft:
+        if file.suffix.lower() == ".parquet":
+            rows.write_parquet(draft)
+        else:
+            draft.write_text(formats.as_csv(rows), encoding="utf-8")
+    log.info("Wrote %d failing rows to %s.", len(rows), file)
+
+
+def write_junit(results: Table, suite: str, file: Path, *, replace: bool) -> None:
+    """A test suite for each dataset, and in it a test case for each rule."""
+    from xml.etree.ElementTree import Element, ElementTree, SubElement, indent
+
+    text = formats.printable  # XML cannot hold control characters, even escaped.
+    root = Element("testsuites", name=text(suite))
+    for dataset, group in groupby(results.records(), key=lambda row: row["dataset"]):
+        rows = list(group)
+        counts = Counter(row["status"] for row in rows)
+        totals = {
+            "tests": len(rows),
+            "failures": counts["fail"],
+            "errors": counts["error"],
+            "skipped": counts["skipped"],
+        }
+        cases = SubElement(root, "testsuite", {k: str(n) for k, n in totals.items()}, name=dataset)
+        for row in rows:
+            case = SubElement(cases, "testcase", classname=dataset, name=text(row["rule"]))
+            if tag := _JUNIT_TAGS.get(row["status"]):
+                count = row["violations"] and f"{row['violations']} violations"
+                message = text(": ".join(filter(None, (count, row["detail"]))))
+                outcome = SubElement(case, tag, {} if tag == "system-out" else {"message": message})
+                outcome.text = "\n".join(filter(None, (text(row["description"] or ""), message)))
+    indent(root)
+    with outputs.new_file(file, replace=replace) as draft:
+        ElementTree(root).write(draft, encoding="utf-8", xml_declaration=True)
