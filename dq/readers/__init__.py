@@ -1,19 +1,29 @@
-"""A file or frame becomes a DuckDB table. Nothing here knows of labels or roles."""
+"""A file or frame becomes a DuckDB table. Nothing here knows of labels or roles.
 
-import csv
-import re
-import zipfile
+archives, decoding           bytes to lines of text
+delimited, arff, workbooks   lines or a sheet to rows of cells, whose table `layouts` finds
+cells, surveys, columns      what a cell says, what a column holds, and so its type
+grids, scanning, frames      those steps in order, for text and for typed sources
+storing                      the statement that creates the table
+"""
+
+import os
 from collections.abc import Collection
 from dataclasses import dataclass
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
 from typing import Any
 
 from duckdb import DuckDBPyConnection
 
-SUFFIXES = (
-    ".csv", ".tsv", ".arff", ".csv.gz", ".tsv.gz", ".arff.gz", ".parquet", ".xlsx", ".zip",
-)  # fmt: skip
+from dq.errors import DqError
+from dq.readers import archives, arff, decoding, delimited, frames, grids, limits
+from dq.readers.faults import Fault, located
+from dq.readers.layouts import Grid
+
+_UNPACKED = (".csv", ".tsv", ".arff", ".parquet", ".xlsx")
+SUFFIXES = (*_UNPACKED, ".csv.gz", ".tsv.gz", ".arff.gz", ".zip")
+"""How the names of data files end. A `.txt` file is read too, but is more often prose."""
 
 
 @dataclass(frozen=True)
@@ -26,20 +36,7 @@ class Loaded:
     stem: str | None
     """What to name the dataset after. A frame has none."""
     notes: tuple[str, ...]
-
-
-def stem(path: Path) -> str:
-    """What `load` will give as `Loaded.stem`, without reading the data."""
-    name = path.name
-    if path.suffix.lower() == ".zip":
-        name = _member(path)
-    mdp = re.fullmatch(r"(?i)(\w+?)_product_module_metrics.*", name)
-    return mdp[1].lower() if mdp else Path(name.removesuffix(".gz")).stem
-
-
-def _member(path: Path) -> str:
-    with zipfile.ZipFile(path) as archive:
-        return next(name for name in archive.namelist() if "product_module_metrics" in name)
+    """Sentences on what was skipped or assumed."""
 
 
 def load(
@@ -50,36 +47,80 @@ def load(
     header: bool = True,
     text: Collection[str] = (),
 ) -> Loaded:
-    """Create `table` from `source`, with `row_id` first."""
-    if source.suffix == ".zip":
-        lines = zipfile.Path(source, _member(source)).read_text().splitlines()
+    """Create `table`, a quoted name, from a path or a Polars, pandas or Arrow frame.
+
+    It has `row_id` and then every column of `source`. Without `header`, the first row of a CSV
+    file or a sheet is data too. Columns named in `text` are VARCHAR whatever they hold. After a
+    `DqError`, roll back the transaction.
+    """
+    notes: list[str] = []
+    if not isinstance(source, str | os.PathLike):
+        with located("The frame", "row"):
+            return Loaded(*frames.store_frame(con, source, table, text, notes), None, tuple(notes))
+
+    path = Path(source)
+    try:
+        with TemporaryDirectory(prefix="dq-") as folder:
+            with located(str(path)):
+                name, file = _unpacked(path, Path(folder))
+            suffix = name.suffix.lower()
+            place = f"{name} in {path}" if _is_zip(path) else str(path)
+            with located(place, "row" if suffix in (".parquet", ".xlsx") else "line"):
+                if suffix == ".parquet":
+                    stored = frames.store_parquet(con, file, table, text, notes)
+                else:
+                    grid = _grid(file, suffix, path.stat().st_size, header)
+                    stored, notes = grids.store(con, grid, table, text, Path(folder)), grid.notes
+    except OSError as error:
+        raise DqError(f"Could not read {path}: {error.strerror or error}.") from error
+    return Loaded(*stored, _stem(name), tuple(notes))
+
+
+def stem(path: Path) -> str:
+    """What `load` will give as `Loaded.stem`, without reading the data."""
+    try:
+        with located(str(path)):
+            return _stem(_data_name(path))
+    except OSError as error:
+        raise DqError(f"Could not read {path}: {error.strerror or error}.") from error
+
+
+def _stem(name: PurePosixPath) -> str:
+    mdp = archives.MDP_METRICS.fullmatch(name.name)
+    return mdp[1].lower() if mdp else name.stem
+
+
+def _is_zip(path: Path) -> bool:
+    return path.suffix.lower() == ".zip"
+
+
+def _data_name(path: Path) -> PurePosixPath:
+    """The name of the file once it is unpacked."""
+    if _is_zip(path):
+        return PurePosixPath(archives.data_file(path, _UNPACKED))
+    return PurePosixPath(path.stem if path.suffix.lower() == ".gz" else path.name)
+
+
+def _unpacked(path: Path, scratch: Path) -> tuple[PurePosixPath, Path]:
+    """The name of the data file, and where its bytes are."""
+    limits.check_bytes(path.stat().st_size)
+    name, file = _data_name(path), scratch / "unpacked"
+    if name.suffix.lower() not in (*_UNPACKED, ".txt"):
+        raise Fault(f"dq reads files that end in {', '.join(SUFFIXES)}. Save it as one of those.")
+    if _is_zip(path):
+        archives.unzip(path, archives.data_file(path, _UNPACKED), file)
+    elif path.suffix.lower() == ".gz":
+        archives.gunzip(path, file)
     else:
-        lines = source.read_text(encoding="utf-8-sig").splitlines()
-    lines = [line.strip() for line in lines if line.strip()]
-    if source.suffix == ".arff":
-        found = [line.split()[1] for line in lines if line.lower().startswith("@attribute")]
-        rows = list(csv.reader(line for line in lines if line[0] not in "%@"))
-    else:
-        found, *rows = csv.reader(lines)
-    names: list[str] = []
-    for name in filter(None, map(str.strip, found)):
-        names.append(f"{name}_2" if name.lower() in map(str.lower, ["row_id", *names]) else name)
-    rows = [["" if c.strip() == "?" else c.strip() for c in row[: len(names)]] for row in rows]
-    columns = {}
-    for i, name in enumerate(names):
-        values = {row[i] for row in rows} - {""}
-        columns[name] = "VARCHAR"
-        if name.lower() != "version" and name not in text:
-            if all(re.fullmatch(r"-?\d+", value) for value in values):
-                columns[name] = "BIGINT"
-            elif all(re.fullmatch(r"-?[\d.]+([eE][-+]?\d+)?", value) for value in values):
-                columns[name] = "DOUBLE"
-    with TemporaryDirectory() as folder:
-        path = Path(folder, "rows.csv")
-        with path.open("w", newline="", encoding="utf-8") as file:
-            csv.writer(file).writerows([i, *row] for i, row in enumerate(rows, 1))
-        con.execute(
-            f"create table {table} as from read_csv($1, columns = $2, auto_detect = false)",
-            [str(path), {"row_id": "BIGINT", **columns}],
-        )
-    return Loaded(columns, len(rows), stem(source), ())
+        file = path
+    return name, file
+
+
+def _grid(file: Path, suffix: str, packed_size: int, has_header: bool) -> Grid:
+    if suffix == ".xlsx":
+        from dq.readers import workbooks
+
+        return workbooks.read(file, has_header=has_header)
+    if suffix == ".arff":
+        return arff.read(decoding.decoded(file), packed_size)
+    return delimited.read(decoding.decoded(file), has_header=has_header)

@@ -1,0 +1,153 @@
+"""Weka's ARFF, dense or sparse."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import chain
+
+from dq.readers import cells, layouts, limits
+from dq.readers.decoding import Text
+from dq.readers.faults import Fault, shown
+from dq.readers.layouts import Body, Grid, Row
+from dq.readers.surveys import Kind
+
+_QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
+_TOKEN = re.compile(rf"""({_QUOTED}|[^\s,{{}}%'"][^\s,{{}}%]*+|[,{{}}])|(['"])|%.*""")
+_NEEDS_TOKENS = re.compile(r"""[\s{}%'"]""")
+_ESCAPES = {"n": "\n", "r": "\r", "t": "\t", **{character: character for character in "\\'\"%"}}
+_WORD = r"""[^\pZ\pC,{}%'"]+|'[^'\\]*'"""
+
+
+@dataclass(frozen=True)
+class _Attribute:
+    name: str
+    kind: Kind | None
+    omitted: str
+    """The value that a sparse row leaves out."""
+
+
+def read(text: Text, packed_size: int) -> Grid:
+    """`packed_size` is the size of the file that the user has, which limits sparse rows."""
+    lines = enumerate(text.lines(), 1)
+    attributes = _attributes(lines)
+    rows = _rows(lines, attributes, text, packed_size)
+    first = next(rows, None)
+    if first is None:
+        raise Fault("it has no rows after @data.")
+    first_line, fields = first[0], len(first[1])
+    return Grid(
+        [attribute.name for attribute in attributes],
+        layouts.fitted(chain([first], rows), len(attributes), fields),
+        declared=[attribute.kind for attribute in attributes],
+        body=Body(text, first_line, fields, ",", "'", _WORD),
+    )
+
+
+def _attributes(lines: Iterator[tuple[int, str]]) -> list[_Attribute]:
+    """Read up to and including `@data`."""
+    attributes: list[_Attribute] = []
+    for number, line in lines:
+        if line.lstrip().lower().startswith("@relation") or not (tokens := _tokens(line, number)):
+            continue
+        keyword = tokens[0].lower()
+        if keyword == "@attribute":
+            attributes.append(_attribute(tokens[1:], number))
+            limits.check_columns(len(attributes))
+        elif keyword == "@data" and attributes and len(tokens) == 1:
+            return attributes
+        else:
+            raise Fault(
+                f"{shown(line.strip())} is out of place. ARFF has @relation, then @attribute "
+                "lines, then @data on a line of its own. If this is CSV, name it .csv.",
+                number,
+            )
+    raise Fault("it has no @data line, so it is not ARFF, or was cut short.")
+
+
+def _attribute(tokens: list[str], line: int) -> _Attribute:
+    match tokens:
+        case [name, "{", *listed, "}"]:
+            values = [_unquoted(token) for token in listed if token != ","]
+            is_numeric = all(v in cells.MISSING or cells.spelling_of(v) for v in values)
+            return _Attribute(_unquoted(name), None if is_numeric else "text", [*values, "?"][0])
+        case [name, type_, *_] if type_.lower() in ("numeric", "real", "integer"):
+            return _Attribute(_unquoted(name), "number", "0")
+        case [name, type_, *_] if type_.lower() in ("string", "date"):
+            return _Attribute(_unquoted(name), "text", "?")
+    raise Fault(
+        "an @attribute needs a name, in quotes if it has spaces, and then numeric, real, integer, "
+        "string, date or a {list,of,values}.",
+        line,
+    )
+
+
+def _rows(
+    lines: Iterator[tuple[int, str]], attributes: list[_Attribute], text: Text, packed_size: int
+) -> Iterator[Row]:
+    omitted: list[str] = []
+    for number, untrimmed in lines:
+        line = untrimmed.strip()
+        if line and not _NEEDS_TOKENS.search(line):
+            yield number, line.split(",")
+        elif not (tokens := _tokens(line, number)):
+            continue
+        elif "{" in tokens[1:]:
+            raise Fault("dq does not read row weights, such as {2}. Remove them.", number)
+        elif tokens[0] != "{":
+            yield number, _dense(tokens)
+        else:
+            if not omitted:
+                _check_filled_size(len(attributes), number, text, packed_size)
+                omitted = [attribute.omitted for attribute in attributes]
+            yield number, _sparse(tokens, omitted, number)
+
+
+def _dense(tokens: list[str]) -> list[str]:
+    """Commas or spaces part the values. A comma with no value after it leaves an empty one."""
+    return [
+        "" if token == "," else _unquoted(token)
+        for before, token in zip([",", *tokens], [*tokens, ","], strict=True)
+        if token != "," or before == ","
+    ]
+
+
+def _sparse(tokens: list[str], omitted: list[str], line: int) -> list[str]:
+    row = omitted.copy()
+    *pairs, end = [token for token in tokens if token != ","]
+    indexes = [int(i) if i.isdecimal() and len(i) < 9 else len(row) for i in pairs[1::2]]
+    is_whole = end == "}" and len(pairs) % 2 == 1 and len(set(indexes)) == len(indexes)
+    if not is_whole or max(indexes, default=0) >= len(row):
+        raise Fault(
+            f"a sparse row is {{index value, ...}}, with each index from 0 to {len(row) - 1} at "
+            "most once. Correct or remove it.",
+            line,
+        )
+    for index, value in zip(indexes, pairs[2::2], strict=True):
+        row[index] = _unquoted(value)
+    return row
+
+
+def _check_filled_size(width: int, first_line: int, text: Text, packed_size: int) -> None:
+    for rows, _ in enumerate(text.lines(), 2 - first_line):
+        if limits.is_blown_up(rows * width, packed_size):
+            raise Fault(
+                f"its sparse rows fill over {limits.EXPANSION} cells for each byte of the file. "
+                "If you trust it, save it as Parquet or as dense ARFF."
+            )
+
+
+def _tokens(line: str, number: int) -> list[str]:
+    """Values, still in their quotes, commas and braces, up to any comment."""
+    tokens = []
+    for match in _TOKEN.finditer(line):
+        if match[2]:
+            raise Fault("a quote is not closed. Inside quotes, write a quote as \\'.", number)
+        if match[1]:
+            tokens.append(match[1])
+    return tokens
+
+
+def _unquoted(token: str) -> str:
+    if token[0] not in "'\"":
+        return token
+    return re.sub(r"\\(.)", lambda match: _ESCAPES.get(match[1], match[0]), token[1:-1])

@@ -1,0 +1,92 @@
+"""What one cell says: a number in one of its spellings, a missing mark, or a word."""
+
+import math
+import re
+from dataclasses import dataclass
+from decimal import Decimal
+
+PADDING = " \t\r\n\N{NO-BREAK SPACE}"
+MISSING = ("", "?", "NA", "na", "N/A", "n/a", "#N/A", "NaN", "nan", "NAN", "NULL", "null", "<NA>")
+MINUS = "\N{MINUS SIGN}"
+GROUPING = " '\N{RIGHT SINGLE QUOTATION MARK}\N{NO-BREAK SPACE}\N{NARROW NO-BREAK SPACE}"
+"""Thousands separators that are never decimal marks."""
+
+
+@dataclass(frozen=True, eq=False)
+class Spelling:
+    """A way to write numbers."""
+
+    pattern: str
+    """For both Python and DuckDB. It matches nothing that would change a column's type further."""
+    types: dict[str, str]
+    """The type that it needs, under each decimal mark with which it makes sense."""
+    is_plain: bool = False
+    """Whether DuckDB's CSV reader understands it."""
+
+
+_SIGN = "[-+]?"
+_LEAD = f"{_SIGN}[1-9][0-9]{{0,2}}"
+_EXPONENT = "[eE][-+]?[0-9]{1,2}"
+_WHOLE = {".": "BIGINT", ",": "BIGINT"}
+
+
+def _grouped(separators: str) -> str:
+    return f"{_LEAD}(?:[{separators}][0-9]{{3}}){{1,4}}"
+
+
+def _fraction(mark: str) -> str:
+    return f"{_SIGN}(?:[0-9]{{1,99}}[{mark}][0-9]*|[{mark}][0-9]+)(?:{_EXPONENT})?"
+
+
+WHOLE = Spelling(f"{_SIGN}[0-9]{{1,15}}", _WHOLE, is_plain=True)
+LONG = Spelling(f"{_SIGN}[0-9]{{16,18}}", _WHOLE, is_plain=True)
+"""An integer that a DOUBLE would round."""
+HUGE = Spelling(f"{_SIGN}[0-9]{{19,99}}", {".": "VARCHAR", ",": "VARCHAR"})
+"""An integer that no type holds."""
+POINT_OR_THOUSANDS = Spelling(rf"{_LEAD}\.[0-9]{{3}}", {".": "DOUBLE", ",": "BIGINT"}, True)
+COMMA_OR_THOUSANDS = Spelling(f"{_LEAD},[0-9]{{3}}", {".": "BIGINT", ",": "DOUBLE"})
+SCIENTIFIC = Spelling(
+    f"{_SIGN}(?:[0-9]{{1,99}}{_EXPONENT}|[iI]nf|INF|[iI]nfinity)",
+    {".": "DOUBLE", ",": "DOUBLE"},
+    is_plain=True,
+)
+
+_IN_ORDER = (
+    WHOLE,
+    POINT_OR_THOUSANDS,
+    COMMA_OR_THOUSANDS,
+    Spelling(_fraction("."), {".": "DOUBLE"}, is_plain=True),
+    Spelling(_fraction(","), {",": "DOUBLE"}),
+    SCIENTIFIC,
+    Spelling(_grouped(GROUPING), _WHOLE),
+    Spelling(_grouped(","), {".": "BIGINT"}),
+    Spelling(_grouped("."), {",": "BIGINT"}),
+    Spelling(_grouped(GROUPING + ",") + r"\.[0-9]+", {".": "DOUBLE"}),
+    Spelling(_grouped(GROUPING + ".") + ",[0-9]+", {",": "DOUBLE"}),
+)
+_ANY = re.compile("|".join(f"({spelling.pattern})" for spelling in _IN_ORDER))
+
+
+def spelling_of(cell: str) -> Spelling | None:
+    """How a trimmed cell spells a number, or None if it is a word.
+
+    >>> [spelling_of(cell).types for cell in ("2.5", "1,234")], spelling_of("0x1F")
+    ([{'.': 'DOUBLE'}, {'.': 'BIGINT', ',': 'DOUBLE'}], None)
+    """
+    cell = cell.replace(MINUS, "-")
+    if match := _ANY.fullmatch(cell):
+        return _IN_ORDER[(match.lastindex or 1) - 1]
+    if re.fullmatch(f"{_SIGN}[0-9]+", cell):
+        return _long_integer(Decimal(cell))
+    if match := re.fullmatch(r"([-+0-9.,]+)[eE][-+]?[0-9]{3}", cell):
+        spelling = spelling_of(match[1] + "e0")
+        if spelling and not math.isinf(float(cell.replace(",", "."))):
+            return spelling
+    return None
+
+
+def _long_integer(value: Decimal) -> Spelling:
+    is_double = value in (Decimal(float(value)), Decimal(repr(float(value))))
+    if -(2**63) <= value < 2**63:
+        return WHOLE if is_double else LONG
+    return SCIENTIFIC if is_double else HUGE

@@ -1,0 +1,69 @@
+"""CSV and its relatives."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import replace
+from itertools import chain
+
+from dq.readers import layouts
+from dq.readers.decoding import Text
+from dq.readers.faults import Fault
+from dq.readers.layouts import Body, Grid, Row
+
+# The comma is last, and loses a tie, because it also occurs inside numbers.
+_SEPARATORS = "\t;|,"
+_SAMPLE_CHARACTERS = 1_000_000
+
+
+def read(text: Text, *, has_header: bool) -> Grid:
+    lines = text.lines()
+    head = _sample(lines)
+    if head and (hint := re.fullmatch(r'(?i)"?sep=([^"\w\n ])"?[,;\t]*\s*', head[0])):
+        separator, head[0] = hint[1], "\n"
+    else:
+        separator = max(_SEPARATORS, key=lambda separator: _regularity(head, separator))
+    grid, (first_line, first_row) = layouts.find_table(
+        _rows(chain(head, lines), separator), has_header=has_header
+    )
+    word = f'[^"{re.escape(separator)}]*|"(?:[^"]|"")*"'
+    return replace(grid, body=Body(text, first_line, len(first_row), separator, '"', word))
+
+
+def _sample(lines: Iterator[str]) -> list[str]:
+    head, size = [], 0
+    for line in lines:
+        head.append(line)
+        size += len(line)
+        if len(head) == layouts.HEAD_ROWS or (size > _SAMPLE_CHARACTERS and len(head) > 10):
+            break
+    return head
+
+
+def _regularity(lines: list[str], separator: str) -> int:
+    """The most rows that `separator` splits into one same number of cells."""
+    widths: Counter[int] = Counter()
+    with suppress(csv.Error):
+        rows = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+        widths.update(len(row) for row in rows if len(row) > 1)
+    return max(widths.values(), default=0)
+
+
+def _rows(lines: Iterable[str], separator: str) -> Iterator[Row]:
+    # Only a strict reader refuses an open quote, which would swallow the rows below it. But it
+    # also refuses padding after a closing quote, the last of an odd number.
+    padded = re.compile(f'(?<!")("(?:"")*+) +(?={re.escape(separator)}|$)')
+    trimmed = (padded.sub(r"\1", line) if '" ' in line else line for line in lines)
+    reader = csv.reader(trimmed, delimiter=separator, skipinitialspace=True, strict=True)
+    line = 1
+    try:
+        for row in reader:
+            yield line, row
+            line = reader.line_num + 1
+    except csv.Error as error:
+        problem = "a quote is not closed at the end of its cell"
+        if "limit" in str(error):
+            problem += f", or a cell is over {csv.field_size_limit():,} characters long"
+        raise Fault(f'{problem}. Inside quotes, write a quote as "".', line) from error

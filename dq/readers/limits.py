@@ -1,0 +1,43 @@
+"""How much dq reads. Each limit is stated in docs/formats.md."""
+
+from dq.readers.faults import Fault
+
+COLUMNS = 10_000
+CELLS = 2_000_000_000
+FILE_BYTES = 20 * 10**9
+LINE_CHARACTERS = 8_000_000
+SHEET_CELLS = 20_000_000
+
+EXPANSION = 200
+"""Real data packs 5 to 50 times, and a file made to exhaust a machine about 1,000 times."""
+
+SMALL = 20_000_000
+"""Up to this many bytes or cells are harmless, however small the file that they come from."""
+
+
+def check_columns(count: int) -> None:
+    if count > COLUMNS:
+        raise Fault(f"it has over {COLUMNS:,} columns, the most that dq reads. Leave some out.")
+
+
+def check_cells(count: int, most: int = CELLS) -> None:
+    if count > most:
+        raise Fault(f"it spans {count:,} cells, and dq reads at most {most:,}. Split it.")
+
+
+def check_bytes(count: int) -> None:
+    if count > FILE_BYTES:
+        raise Fault(f"it holds over {FILE_BYTES // 10**9} GB, the most that dq reads. Split it.")
+
+
+def check_unpacked(size: int, packed: int) -> None:
+    check_bytes(size)
+    if is_blown_up(size, packed):
+        raise Fault(
+            f"it unpacks to over {EXPANSION} times its size. If you trust it, unpack it "
+            "yourself or save it as CSV."
+        )
+
+
+def is_blown_up(size: int, packed: int) -> bool:
+    return size > max(SMALL, EXPANSION * packed)

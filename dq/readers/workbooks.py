@@ -1,0 +1,92 @@
+"""Excel workbooks."""
+
+import re
+import zipfile
+from collections.abc import Iterator
+from pathlib import Path
+
+import fastexcel
+
+from dq.readers import archives, layouts, limits
+from dq.readers.faults import Fault, shown
+from dq.readers.layouts import Grid, Row
+
+_BATCH_CELLS = 100_000
+_REFERENCE = re.compile(rb"""\sr\s*=\s*["']([A-Za-z]{0,9})([0-9]{1,12})["']""")
+
+
+def read(path: Path, *, has_header: bool) -> Grid:
+    """The table on the visible sheet that has the most cells."""
+    _check_size(path)
+    try:
+        book = fastexcel.read_excel(path.read_bytes())
+        sizes = {name: _size(book, name) for name in book.sheet_names}
+        if not any(sizes.values()):
+            raise Fault("it is empty.")
+        chosen = max(sizes, key=sizes.__getitem__)
+        grid, _ = layouts.find_table(_rows(book, chosen), has_header=has_header)
+    except fastexcel.FastExcelError as error:
+        reason = str(error).splitlines()[0]
+        raise Fault(f"it is damaged, or no workbook ({reason}). Save it again.") from error
+    if others := [shown(name) for name, size in sizes.items() if size and name != chosen]:
+        grid.notes.append(f"Read the largest sheet, {shown(chosen)}, and not {', '.join(others)}.")
+    return grid
+
+
+def _size(book: fastexcel.ExcelReader, name: str) -> int:
+    sheet = book.load_sheet(name, header_row=None, dtypes="string")
+    return sheet.width * sheet.height if sheet.visible == "visible" else 0
+
+
+def _rows(book: fastexcel.ExcelReader, name: str) -> Iterator[Row]:
+    # As text, fastexcel rounds numbers to nine decimals, so the sheet is read both ways.
+    sheet = book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string")
+    limits.check_columns(sheet.width)
+    texts, errors = sheet.to_arrow_with_errors()
+    numbers = book.load_sheet(name, header_row=None, skip_rows=0, dtypes="float").to_arrow()
+    for error in errors.errors if errors else ():
+        if "Error(NA)" not in error.detail:
+            row, position = error.position
+            above = next(filter(None, texts.column(position).to_pylist()), None)
+            raise Fault("a formula gives an error. Correct or empty the cell.", row + 1, above)
+    step = _BATCH_CELLS // sheet.width
+    for start in range(0, texts.num_rows, step):
+        batch = (
+            map(_cell, text.to_pylist(), number.to_pylist())
+            for text, number in zip(
+                texts.slice(start, step).columns, numbers.slice(start, step).columns, strict=True
+            )
+        )
+        yield from enumerate(map(list, zip(*batch, strict=True)), start + 1)
+
+
+def _cell(text: str | None, number: float | None) -> str:
+    if text is None or number is None or text.isalpha():
+        return text or ""
+    if number.is_integer() and float(text) == number:
+        return text
+    return text if float(text) == number and len(text) <= 15 else repr(number)
+
+
+def _check_size(path: Path) -> None:
+    """Refuse a workbook that would not fit in memory, where a sheet is held as a full rectangle."""
+    with archives.opened(path) as archive:
+        archives.check_members(path, archive.infolist())
+        for member in archive.infolist():
+            limits.check_cells(_span(archive, member), limits.SHEET_CELLS)
+
+
+def _span(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> int:
+    """The cells from A1 to the farthest row and column that a part of the workbook refers to."""
+    rows, columns, carried = 0, {b""}, b""
+    with archive.open(member) as file:
+        while chunk := file.read(archives.CHUNK):
+            if found := _REFERENCE.findall(carried + chunk):
+                letters, digits = zip(*found, strict=True)
+                columns.update(letters)
+                rows = max(rows, *map(int, set(digits)))
+            carried = chunk[-64:]
+    return rows * max(
+        sum((letter & 31) * 26**place for place, letter in enumerate(name[::-1]))
+        for name in columns
+    )
