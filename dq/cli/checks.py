@@ -97,7 +97,9 @@ def overlap(
     train: Annotated[
         str | None, Option(metavar="A", help="With --test, check this split: a dataset or file.")
     ] = None,
-    test: Annotated[str | None, Option(metavar="B", help="The split's test dataset or file.")] = None,
+    test: Annotated[
+        str | None, Option(metavar="B", help="The split's test dataset or file.")
+    ] = None,
     unseen: Annotated[
         Path | None, Option(metavar="FILE", help="Write the test rows that are not seen.")
     ] = None,

@@ -24,7 +24,12 @@ _JUNIT_TAGS = {"fail": "failure", "error": "error", "skipped": "skipped", "warn"
 
 
 def failing_rows(
-    con: Connection, suite: Suite, verdicts: dict[int, Verdict], dataset: str, source: str, batch: str
+    con: Connection,
+    suite: Suite,
+    verdicts: dict[int, Verdict],
+    dataset: str,
+    source: str,
+    batch: str,
 ) -> Iterator[pl.DataFrame]:
     """For each broken rule, the rows of `source` that break it, after the dataset and the rule."""
     labelled = f"select ? as dataset, ? as rule, * from {source} where row_id in"

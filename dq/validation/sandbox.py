@@ -6,7 +6,7 @@ from contextlib import contextmanager
 import duckdb
 
 from dq import database
-from dq.database import Connection, Location, definitions, scripts
+from dq.database import Connection, Location, definitions, scripts, views
 from dq.database.connection import FILE, MEMORY
 from dq.errors import DqError
 from dq.validation.suites import Suite
@@ -36,7 +36,7 @@ def stored_batch(suite: Suite, dataset: str, view: str) -> str | None:
     """The view in the file that `{batch}` stands for, if there is one."""
     if not suite.rule_view:
         return scripts.quoted(dataset, view)
-    is_stored = view == "prepared" and not suite.has_own_sql
+    is_stored = view == "prepared" and not suite.own_sql
     return scripts.quoted(dataset, suite.rule_view) if is_stored else None
 
 
@@ -51,12 +51,14 @@ def batch(con: Connection, suite: Suite, dataset: str, view: str) -> Iterator[st
         yield stored
         return
 
-    rules = definitions.parse(suite.rule_sql, suite.name)
+    rules = definitions.parse(f"{scripts.text(views.RULES)}\n{suite.own_sql}", suite.name)
     # Rules read their source several times, and later stages are costly to compute.
     kind = "view" if view == "prepared" else "table"
     con.execute(f"create schema {_SCHEMA}")
     try:
-        con.execute(f"create {kind} {_SCHEMA}.prepared as from {scripts.quoted(FILE, dataset, view)}")
+        con.execute(
+            f"create {kind} {_SCHEMA}.prepared as from {scripts.quoted(FILE, dataset, view)}"
+        )
         con.execute("set search_path = ?", [f"{_SCHEMA},{scripts.quoted(FILE, 'main')}"])
         con.execute("\n;".join(rules.statements))
         yield f"{_SCHEMA}.{scripts.quoted(str(suite.rule_view))}"

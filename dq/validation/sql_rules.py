@@ -49,7 +49,9 @@ def could_not_run(error: duckdb.Error | DqError) -> Verdict:
         raise error
     if isinstance(error, duckdb.BinderException) and (absent := _ABSENT.search(str(error))):
         return Verdict("skipped", detail=f"no column {absent[1]}")
-    return Verdict("error", detail=explain(error) if isinstance(error, duckdb.Error) else str(error))
+    return Verdict(
+        "error", detail=explain(error) if isinstance(error, duckdb.Error) else str(error)
+    )
 
 
 @cache
@@ -73,28 +75,22 @@ def _run_filters(con: Connection, rules: Sequence[Rule], batch: str) -> dict[int
     query = verdicts + scripts.text("validation/count_violations.sql")
     [counts] = con.execute(query, [EXAMPLES]).fetchall()
     return {
-        rule.number: _judge(con, rule, batch, **counted)
+        rule.number: _judge(con, rule, batch, counted)
         for rule, counted in zip(rules, counts, strict=True)
     }
 
 
-def _judge(
-    con: Connection,
-    rule: Rule,
-    batch: str,
-    violations: int,
-    judged: int,
-    unjudged_rows: int,
-    examples: list[int] | None,
-) -> Verdict:
-    if not judged:
-        reason = "a column that it needs is absent or not measured" if unjudged_rows else "no rows"
+def _judge(con: Connection, rule: Rule, batch: str, counts: dict[str, Any]) -> Verdict:
+    violations, judged, examples = counts["violations"], counts["judged"], counts["examples"]
+    if not judged or not counts["rows"]:
+        reason = "a metric is absent or not measured" if counts["rows"] else "no rows"
         return Verdict("skipped", detail=reason)
     details = [_show_examples(con, rule, batch, examples)] if violations else []
-    if unjudged_rows:
-        details.append(f"{unjudged_rows} not judged for missing values")
-    status = "fail" if violations else "pass"
-    return Verdict(status, violations, judged, examples, "; ".join(details) or None)  # type: ignore[arg-type]
+    # A rule that judges no row at all is about something else, such as metrics.
+    if 0 < counts["judged_rows"] < counts["rows"]:
+        details.append(f"{counts['rows'] - counts['judged_rows']} not judged for missing values")
+    detail = "; ".join(details) or None
+    return Verdict("fail" if violations else "pass", violations, judged, examples, detail)
 
 
 def _run_queries(con: Connection, rules: Sequence[Rule], batch: str) -> dict[int, Verdict]:
@@ -103,13 +99,10 @@ def _run_queries(con: Connection, rules: Sequence[Rule], batch: str) -> dict[int
     check_is_one_query(query)
     failing = con.sql(query)
     [(rows,)] = con.sql(f"select count(*) from {batch}").fetchall()
-    if not rows:
-        return {rule.number: Verdict("skipped", detail="no rows")}
-    has_rows = "row_id" in failing.columns
-    first = f"min(row_id, {EXAMPLES})" if has_rows else "null"
-    [(violations, examples)] = failing.aggregate(f"count(*), {first}").fetchall()
-    judged = _judge(con, rule, batch, violations, rows, 0, examples)
-    return {rule.number: judged}
+    first = f"min(row_id, {EXAMPLES})" if "row_id" in failing.columns else "null"
+    [counts] = Table.of(failing.aggregate(f"count(*) as violations, {first} as examples")).records()
+    counts |= {"rows": rows, "judged": rows, "judged_rows": rows}
+    return {rule.number: _judge(con, rule, batch, counts)}
 
 
 def _show_examples(con: Connection, rule: Rule, batch: str, row_ids: list[int] | None) -> str:

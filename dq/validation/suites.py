@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from dq import bundled
-from dq.database import definitions, scripts
+from dq.database import definitions, scripts, views
 from dq.errors import DqError, unknown
 
 _SQL_TYPE = "unexpected_rows_expectation"
@@ -56,9 +56,8 @@ class Suite:
     rules: tuple[Rule, ...]
     rule_view: str | None
     """The view that `{batch}` stands for, which holds the rules' boolean columns."""
-    rule_sql: str
-    """The SQL that makes that view from `prepared`."""
-    has_own_sql: bool
+    own_sql: str
+    """The SQL that makes that view from `prepared`, unless it is one of dq's."""
     version: str
 
 
@@ -74,15 +73,14 @@ def load(suite: str | os.PathLike[str]) -> Suite:
         raise DqError(f"{unknown('suite', str(suite), shipped())} Or give the path of a JSON file.")
     content = _read(path)
     view = (content.get("meta") or {}).get("view")
-    rule_sql, has_own_sql = _rule_sql(str(view), path) if view else ("", False)
-    versioned = json.dumps([content, rule_sql, scripts.version("macros")], sort_keys=True)
+    own_sql = _own_sql(str(view), path) if view else ""
+    versioned = json.dumps([content, own_sql, scripts.version("macros", views.RULES)])
     return Suite(
         # Results are stored by name, and a user's copy of a suite must not pass for the original.
         name=str(suite) if suite in shipped() else path.name,
         rules=tuple(Rule(*numbered) for numbered in enumerate(content["expectations"], start=1)),
         rule_view=view,
-        rule_sql=rule_sql,
-        has_own_sql=has_own_sql,
+        own_sql=own_sql,
         version=hashlib.sha256(versioned.encode()).hexdigest()[:12],
     )
 
@@ -111,14 +109,14 @@ def _is_object(value: Any, *inner: str) -> bool:
     return isinstance(value, dict) and all(isinstance(value.get(key, {}), dict) for key in inner)
 
 
-def _rule_sql(view: str, suite: Path) -> tuple[str, bool]:
-    """A rule view's SQL is in a file of its name: beside the suite, or else among dq's rules."""
+def _own_sql(view: str, suite: Path) -> str:
+    """A rule view is made by a file of its name beside the suite, or else is one of dq's."""
     own = suite.parent / f"{Path(view).name}.sql"
     if own.is_file():
         sql = definitions.read(own)
         if view.lower() not in definitions.parse(sql, str(own)).views:
             raise DqError(f"{own} must create a view named {view}, which {suite} checks.")
-        return sql, True
-    if view not in (file.stem for file in scripts.files("rules")):
+        return sql
+    if view not in definitions.parse(scripts.text(views.RULES), views.RULES).views:
         raise DqError(f"{suite} checks the view {view}, so it needs the file {own} to create it.")
-    return scripts.text(f"rules/{view}.sql"), False
+    return ""

@@ -71,7 +71,9 @@ def conclude(results: Table) -> int:
     """Say how a run went, and return its exit status."""
     counts = Counter(row["status"] for row in results.records())
     statuses = ("fail", "error", "warn", "pass", "skipped")
-    log.info("%s.", ", ".join(f"{counts[status]} {status}" for status in statuses if counts[status]))
+    log.info(
+        "%s.", ", ".join(f"{counts[status]} {status}" for status in statuses if counts[status])
+    )
     if counts.keys() <= {"skipped", "error"}:
         log.warning("No rule of the suite could run on any dataset, so nothing was checked.")
         return 2

@@ -54,6 +54,15 @@ create macro column_names(source) as table
 select column_name from (describe from query_table(source));
 comment on macro table column_names is 'The names of the columns of a view';
 
+create macro informative_columns(source) as table
+select column_name from main.column_names(source)
+where column_name not in (
+    select metric from main.constant_metrics(source)
+    union
+    select metric from main.repeated_metrics(source)
+);
+comment on macro table informative_columns is 'A view''s columns, less constant and repeated metrics';
+
 create macro row_checksum(source) as table
 select count(*) || '-' || coalesce(bit_xor(hash(hash(*columns(*)))), 0) as checksum
 from query_table(source);

@@ -34,6 +34,15 @@ qualify copies > 1;
 comment on macro table twins is
 'Rows that share their metrics: whether each repeats an earlier row, and whether labels conflict';
 
+create macro surplus_rows(source) as table
+select
+    row_id,
+    if(is_repeat, 'repeated', 'inconsistent') as reason,
+    nullif(first_row_id, row_id) as same_metrics_as
+from main.twins(source)
+where is_repeat or is_inconsistent;
+comment on macro table surplus_rows is 'The rows of a view that Gray''s stage 5 would remove';
+
 create macro row_groups(source) as table
 select row_id, modules.defective, coalesce(twins.first_row_id, row_id) as group_id
 from query_table(source) as modules

@@ -1,27 +1,14 @@
 create view removed as
-with violations as (
-    select
-        row_id,
-        concat_ws(
-            ', ',
-            case when breaks_halstead_length then 'halstead_length' end,
-            case when breaks_mccabe_bound then 'mccabe_bound' end,
-            case when breaks_call_pair_bound then 'call_pair_bound' end
-        ) as rules
-    from nasa_integrity
-    where breaks_halstead_length or breaks_mccabe_bound or breaks_call_pair_bound
-)
-
-select row_id, 4 as stage, 'breaks ' || rules as reason, null as same_metrics_as
-from violations
-union all
 select
     row_id,
-    5 as stage,
-    case when is_repeat then 'repeated' else 'inconsistent' end as reason,
-    nullif(first_row_id, row_id) as same_metrics_as
-from main.twins('stage4_no_impossible_rows')
-where is_repeat or is_inconsistent
+    4 as stage,
+    string_agg(reason, ', ' order by reason) as reason,
+    null as same_metrics_as
+from main.broken_rules('nasa_integrity')
+group by row_id
+union all
+select row_id, 5 as stage, reason, same_metrics_as
+from main.surplus_rows('stage4_no_impossible_rows')
 order by row_id;
 
 create view removed_metrics as
