@@ -6,21 +6,19 @@ from dataclasses import dataclass
 from dq.database import Connection, scripts
 from dq.ingestion import tables
 
-_JUNK = "It has two made-up rows, one of 1.1s and one of 1s."
-_REPEATS = "It has repeated and inconsistent rows."
 _NOTES = {
-    "MDP original": f"As NASA published it, uncleansed. {_REPEATS}",
-    "Shepperd's original": "The MDP original, less the fractions in some ratio columns, such as "
-    f"essential_density. {_REPEATS}",
-    "Shepperd's D'": "Rows with a gap or a failed check are gone, but unlike the paper says, not "
-    "those with loc_total = 0. Repeated and inconsistent rows remain.",
-    "Shepperd's D''": "Rows that are repeated, inconsistent, have a gap or fail a check are gone, "
-    "but unlike the paper says, not those with loc_total = 0.",
-    "other D'": "Not the D' of Shepperd et al.'s 18 checks: only Gray's three were applied, and "
-    "rows with a gap removed. Repeated and inconsistent rows remain.",
-    "other D''": "Not the D'' of Shepperd et al.'s 18 checks: only Gray's three were applied, and "
-    "rows with conflicting labels were made defective, not removed.",
-    "PROMISE": f"{_JUNK} {_REPEATS}",
+    "MDP original": "As NASA published it, with its repeated and inconsistent rows.",
+    "Shepperd's original": "The MDP original with its repeated and inconsistent rows, but some "
+    "ratios, such as essential_density, have lost their fractions.",
+    "Shepperd's D'": "Rows with a gap or a failed check are gone, though loc_total = 0 was not "
+    "checked as the paper says. Repeated rows remain.",
+    "Shepperd's D''": "Repeated and inconsistent rows are gone, and those with a gap or a failed "
+    "check, though loc_total = 0 was not checked as the paper says.",
+    "other D'": "Not the D' of Shepperd's 18 checks: only Gray's three were applied, and rows with "
+    "a gap removed. Repeated rows remain.",
+    "other D''": "Not the D'' of Shepperd's 18 checks: only Gray's three were applied, and rows "
+    "with conflicting labels were made defective, not removed.",
+    "PROMISE": "It opens with two junk rows, one of 1.1s and one of 1s, and has repeated rows.",
 }
 
 
@@ -53,6 +51,6 @@ def recognise(con: Connection, rows: int, metrics: Collection[str]) -> Edition |
 
     has_columns = "loc_total" in metrics and "cyclomatic_complexity" in metrics
     if has_columns and con.execute(scripts.text("preparation/promise_junk_row.sql")).fetchall():
-        note = "It has the made-up row of 1.1s that opens PROMISE's files, where one of 1s follows."
+        note = "It has the junk row of 1.1s that opens PROMISE's files, before another of 1s."
         return Edition("derived from PROMISE", note, None)
     return None

@@ -64,9 +64,16 @@ def choose(con: Connection, dataset: str, columns: list[Column], choices: Choice
 
 def _candidates(con: Connection, columns: list[Column]) -> list[Column]:
     """The columns with the best claim to be the label."""
-    named = [column for column in columns if column.hint == "label" or _says_defective(column)]
-    classes = [column for column in columns if column.hint == "class" and column not in named]
-    if likely := named + [column for column in classes if _is_two_classes(con, column)]:
+    classes = [
+        column
+        for column in columns
+        if column.hint == "class" or (column.text and column.text.has_defect_word)
+    ]
+    if likely := [
+        column
+        for column in columns
+        if column.hint == "label" or (column in classes and _is_two_classes(con, column))
+    ]:
         return likely
     outcomes = [
         column
@@ -105,7 +112,8 @@ def _last(
     last = columns[-1]
     if last not in free or last.hint or last.canonical in names.known_metrics():
         return None
-    if last.is_flag or (not choices.header and _is_two_classes(con, last)):
+    may_be_numbers = not choices.header or last.canonical == "y"
+    if (last.is_flag or may_be_numbers) and _is_two_classes(con, last):
         log.warning(
             "%s: %s is taken for the label because it is the last column and says yes or no. "
             "If that is wrong, use --label or --no-label.",
@@ -113,10 +121,6 @@ def _last(
         )
         return last
     return None
-
-
-def _says_defective(column: Column) -> bool:
-    return bool(column.text and column.text.has_defect_word and column.text.different <= 3)
 
 
 def _means_clean(column: Column) -> bool:
@@ -131,8 +135,6 @@ def _is_two_classes(con: Connection, column: Column) -> bool:
 
 def _is_few_classes(con: Connection, column: Column) -> bool:
     """Whether a column such as `class` sorts the rows into groups, as opposed to naming them."""
-    if column.canonical in ("c", "y", "category", "status"):
-        return False
     if column.text:
         is_qualified_name = re.search(r"\w[.:/$]+\w", column.text.example)
         return not is_qualified_name and column.text.different <= min(3, column.text.filled - 1)
@@ -146,15 +148,15 @@ def _is_mdp_error_count(column: Column, columns: list[Column]) -> bool:
 
 
 def _is_understood(values: list[_Value]) -> bool:
-    # 1 and 2 alone are how R and MATLAB number two classes, and say nothing of which is which.
-    is_coded = {value.number for value in values} == {1, 2}
-    return not is_coded and all(value.is_understood for value in values)
+    return all(value.is_understood for value in values)
 
 
 def _check_understood(column: Column, values: list[_Value]) -> None:
-    if _is_understood(values):
+    # 1 and 2 alone are how R and MATLAB number two classes, and say nothing of which is which.
+    is_coded = {value.number for value in values} == {1, 2} and "count" not in column.canonical
+    if _is_understood(values) and not is_coded:
         return
-    odd = next((value for value in values if not value.is_understood), values[-1])
+    odd = next(v for v in values if not v.is_understood or (is_coded and v.number == 2))
     is_scale = odd.number is not None and len(values) > 2
     raise DqError(
         f"The label {column.name} holds {odd.spelling!r} (first in row {odd.first_row}), and dq "

@@ -1,7 +1,5 @@
 """One source becomes a schema with `raw` and `prepared`, and rows in the catalogue."""
 
-from pathlib import Path
-
 from duckdb import ConstantExpression
 
 from dq import readers
@@ -43,7 +41,7 @@ def _assign_roles(
     label = labels.choose(con, name, described, choices)
     assigned = roles.by_name(described, label, choices)
     _create_prepared(con, label, assigned)
-    if found := roles.by_content(con, assigned, loaded.rows):
+    if found := roles.by_content(con, assigned, label, loaded.rows):
         assigned |= found
         con.execute("drop view prepared")
         _create_prepared(con, label, assigned)
@@ -86,18 +84,14 @@ def _record(
 ) -> None:
     metrics = roles.metric_names(assigned)
     edition = editions.recognise(con, loaded.rows, metrics.values())
-    stated = [edition and edition.project, *projects.named_in(list(assigned))]
-    is_renamed = catalog.dataset_name(loaded.stem or "") != source.name
-    titles = [is_renamed and source.name, loaded.stem, getattr(loaded, "relation", None)]
     con.execute(
         scripts.text("preparation/record_dataset.sql"),
         {
             "dataset": source.name,
             "project": catalog.dataset_name(choices.project or "")
-            or projects.project([*filter(None, stated)], [*filter(None, titles)]),
-            "source": str(source.content.resolve())
-            if isinstance(source.content, Path)
-            else source.origin,
+            or (edition and edition.project)
+            or _project(source, loaded, assigned),
+            "source": str(source.path.resolve()) if source.path else source.origin,
             "sha256": source.sha256,
             "label": label and label.column,
             "positive": label and label.positive,
@@ -119,3 +113,12 @@ def _record(
             [role.reason for role in assigned.values()],
         ],
     )
+
+
+def _project(source: Source, loaded: readers.Loaded, assigned: Roles) -> str:
+    if stated := projects.stated_in(list(assigned)):
+        return projects.project([stated], folder=stated)
+    is_renamed = catalog.dataset_name(loaded.stem or "") != source.name
+    titles = [source.name if is_renamed else None, loaded.stem, getattr(loaded, "relation", None)]
+    folder = source.path.resolve().parent.name if source.path else ""
+    return projects.project([title for title in titles if title], folder)

@@ -4,49 +4,43 @@ import re
 from collections.abc import Sequence
 from functools import cache
 from itertools import dropwhile, takewhile
+from string import digits
 
-from dq.database import catalog
 from dq.ingestion import tables
 from dq.ingestion.columns import Column
 
 _RELEASE = re.compile(
     r"(v|r|rc|rel|ver|version|release)?\d.*|version|release|init|initial|final|alpha|beta|old|new"
-    r"|train|training|test|testing|clean|cleaned|copy"
+    r"|train|training|test|testing|clean|cleaned|copy|weka"
 )
 # A number after one of these tells projects apart, not releases.
-_NUMBERED = re.compile(r"(project|proj|system|dataset|data|set|repo|app|[a-z]{1,2})_?\d+(?![.\d])")
-_SAYS_NOTHING = re.compile(r"class(es)?|data(set)?|metrics|train(ing)?|test(ing)?|r_data_frame")
+_NUMBERED = re.compile(
+    r"((project|proj|system|dataset|set|repo|app)_?|(?![vr]\d)[a-z]{1,2})\d+(?![.\d])"
+)
+_SAYS_NOTHING = re.compile(r"|class(es)?|data(set)?|metrics|r_data_frame")
 
 
-def named_in(columns: Sequence[Column]) -> list[str]:
-    """The value of each column such as `project` or `name` that is the same in every row."""
-    return [
-        column.text.example
-        for column in columns
-        if column.hint == "project" and column.text and column.text.different == 1
-    ]
+def stated_in(columns: Sequence[Column]) -> str | None:
+    """The value of a column such as `project` or `name`, if it is the same in every row."""
+    texts = (column.text for column in columns if column.hint == "project" and column.text)
+    return next((text.example for text in texts if text.different == 1 < text.filled), None)
 
 
-def project(stated: Sequence[str], titles: Sequence[str]) -> str:
-    """The project that a file's content states, or else that its titles suggest.
+def project(titles: Sequence[str], folder: str = "") -> str:
+    """The project that a dataset's titles suggest, or if they say nothing, its folder.
 
-    >>> [project([], [t]) for t in ("shop-1.7", "shop_v2", "shop3", "promise_CM1", "ab1", "ab2")]
+    >>> [project([t]) for t in ("shop-1.7", "shop_v2", "shop3", "promise_CM1", "ab1", "ab2")]
     ['shop', 'shop', 'shop', 'cm1', 'ab1', 'ab2']
-    >>> project(["ArcPlatform"], ["export"]), project([], ["train", "shop-2.0"])
-    ('arc', 'shop')
+    >>> project(["ArcPlatform"]), project(["export", "shop-2.0"]), project(["v1.2"], "shop")
+    ('arc', 'shop', 'shop')
     """
-    for title in (*stated, *titles):
+    telling = [title for title in titles if not _SAYS_NOTHING.fullmatch(_without_release(title))]
+    for title in telling or [folder]:
         if known := _known(title):
             return known
     # A title with a release number is surely the project's.
-    ranked = sorted(
-        titles,
-        key=lambda title: (
-            bool(_SAYS_NOTHING.fullmatch(_without_release(title))),
-            _without_release(title) == "_".join(_words(title)),
-        ),
-    )
-    return _without_release([*stated, *ranked][0])
+    title = min(telling or [folder], key=lambda title: not re.search(r"\d", title))
+    return _without_release(title) or "unnamed"
 
 
 def _known(title: str) -> str | None:
@@ -67,9 +61,8 @@ def _known_projects() -> list[tuple[str, re.Pattern[str]]]:
 def _without_release(title: str) -> str:
     if numbered := _NUMBERED.match(title.lower()):
         return numbered[0]
-    first, *rest = [*dropwhile(str.isdigit, _words(title))] or [""]
-    name = "_".join([first, *takewhile(lambda word: not _RELEASE.fullmatch(word), rest)])
-    return re.sub(r"(?<=\D)\d+$", "", name) or catalog.dataset_name(title)
+    words = dropwhile(_RELEASE.fullmatch, _words(title))
+    return "_".join(takewhile(lambda word: not _RELEASE.fullmatch(word), words)).rstrip(digits)
 
 
 def _words(title: str) -> list[str]:

@@ -60,7 +60,7 @@ def by_name(columns: list[Column], label: Label | None, choices: Choices) -> Rol
     return {column: chosen.get(column) or _likely_role(column) for column in columns}
 
 
-def by_content(con: Connection, roles: Roles, rows: int) -> Roles:
+def by_content(con: Connection, roles: Roles, label: Label | None, rows: int) -> Roles:
     """New roles for columns of `prepared` whose values show that they are not metrics."""
     metrics = metric_names(roles)
     doubtful = {
@@ -80,12 +80,14 @@ def by_content(con: Connection, roles: Roles, rows: int) -> Roles:
         scripts.text("preparation/numeric_identifiers.sql"),
         {"rows": rows, "metric_count": len(metrics), "first": metrics.get(next(iter(roles)))},
     ).fetchall()
-    findings += con.execute(scripts.text("preparation/label_copies.sql")).fetchall()
+    if label:
+        query = scripts.text("preparation/label_copies.sql")
+        findings += con.execute(query, {"label": label.column}).fetchall()
     return {
         doubtful[name]: _FINDINGS[finding]
         for name, finding in findings
         # Past bugs foretell new ones well, and honestly.
-        if doubtful[name].hint != "history" or finding == "exact"
+        if doubtful[name].hint != "history" or finding != "noisy"
     }
 
 
@@ -130,12 +132,14 @@ def listed(roles: Roles) -> str:
 
 
 def _likely_role(column: Column) -> Role:
-    if column.hint in ("label", "outcome"):
+    if column.hint == "class" and column.text and not column.is_flag:
+        return _IDENTIFIERS["id"]
+    if column.hint in ("label", "class", "outcome"):
         return Role("left out", "named like a label")
     if column.hint in _IDENTIFIERS:
         return _IDENTIFIERS[column.hint]
-    if column.canonical in ("class", "label"):
-        return _IDENTIFIERS["id"] if not column.is_flag else Role("left out", "named like a label")
+    if column.text and column.text.has_defect_word and column.is_flag:
+        return Role("left out", "worded like a label")
     if column.is_measurable:
         return Role("metric")
     if column.text and column.text.different > max(1, column.text.filled / 2):

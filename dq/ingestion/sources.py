@@ -27,9 +27,13 @@ class Source:
     sha256: str | None = None
 
     @property
+    def path(self) -> Path | None:
+        return self.content if isinstance(self.content, Path) else None
+
+    @property
     def origin(self) -> str:
-        if isinstance(self.content, Path):
-            return str(self.content)
+        if self.path:
+            return str(self.path)
         return f"a {type(self.content).__module__.partition('.')[0]} frame"
 
 

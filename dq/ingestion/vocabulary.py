@@ -9,51 +9,49 @@ Hint = Literal[
 
 _BUG = r"(bug|defect|fault)"
 _COUNT = r"(n|nb|nr|no|num|number|count|cnt|total)"
-_PAST = r"(until|before|prior|previous|prev|past|earlier|hist|history|historical|pre|old)"
+_PAST = r"(until|before|prior|previous|prev|past|last|earlier|hist|history|historical|pre|so_far)"
 
 # Each is matched against a whole name, in lower case with `_` between its words. First wins.
 _PATTERNS: dict[Hint, str] = {
     "label": rf"""
         (is|has|contains|real|actual)?_?({_BUG}s?|buggy|bugged|defective|faulty)(_?{_COUNT})?
         | {_COUNT}_?(of)?_?({_BUG}|error)s? | error_?count | problems
-        | {_BUG}_?(label|class|flag|prone|proneness|inducing|introducing)
+        | (is_?)?{_BUG}_?(label|class|flag|prone|proneness|inducing|introducing)
     """,
-    "class": r"class | label | target | y | c | outcome | category | status | errors?",
-    "history": rf"""
-        pre | (is_?)?(bug_?)?fix(es)? | (?=.*({_BUG}|fix))(.*_)?{_PAST}(_.*)?
-        | .*({_BUG}|fix).*until.* | (pre|prev|previous|prior|past)(release)?{_BUG}s?
-        | (?!post|.*(date|time|days))(.*bug_?fix.*)
-    """,
-    "property": r"""
-        .*(find|spot)_?bugs.* | (halstead|delivered|estimated).* | constructor | abstract | final
-        | static | public | interface | test | generated | deprecated
-        | (is|has)_?(abstract|final|static|public|interface|test|inner|java_?doc|merge).*
-    """,
-    "outcome": r"""
-        .*((?<!de)bug|defect|(?<!de)fault).* | post(_?release.*)?
-        | error_?(density|report.*|rate) | (is_?)?clean
-    """,
+    "class": r"class | label | target | outcome",
     "project": r"(project|system|product|repo|repository|dataset)(_?name)? | name",
     "id": r"""
-        (.*_)?(id|uid|uuid|guid|hash|sha|sha1) | unnamed_?\d* | index | idx | key | row | no | nr
+        (.*_)?(id|uid|uuid|guid|hash|sha|sha1) | unnamed | index | idx | key | row | commit
         | (row|transaction|commit|module|class|file|method|bug|change|issue|project)_?(id|no|nr)
-        | (row|serial|record)_?(num|number) | commit | line | (start|end)_?(line|column)
-        | (file|class|method|module|package|function|plugin|long)(_?(name|path))? | path | name
+        | (row|serial|record)_?(num|number) | line | (start|end)_?(line|column) | path
+        | (file|class|method|module|package|function|plugin|long)(_?(name|path))?
     """,
     "version": r"""
         ((project|product|release|app|software)_?)?(version|release|revision|build)
-        (_?(no|nr|num|number|name))? | ver | rev
+        (_?(no|nr|num|number|name))? | ver
     """,
     "date": r"""
         (?!is_|has_|.*_to_date)(.*_|commit|author|release)?(date|datetime|timestamp)(_unix.*)?
         | year | .*ed_at | commit_?time
+    """,
+    "history": rf"""
+        pre | (is_?)?fix(es)? | (?!post|future|next).*bug_?fix(es|ing|_.*)?
+        | (?=.*({_BUG}|fix))((.*_)?{_PAST}(_.*)? | .*until.* | .*_to_date | {_PAST}(release)?{_BUG}s?)
+    """,
+    "property": r"""
+        .*(find|spot)_?bugs.* | (halstead|delivered).* | constructor
+        | (is|has)?_?(abstract|final|static|public|interface|test|inner|java_?doc|merge|generated)
+    """,
+    "outcome": r"""
+        .*((?<!de)bug|defect|(?<!de)fault).* | post(_?release.*)? | (is_?)?clean
+        | errors | error_?(density|report.*|rate)
     """,
 }
 _COMPILED = {hint: re.compile(pattern, re.VERBOSE) for hint, pattern in _PATTERNS.items()}
 
 SIZES = re.compile(
     r"(loctotal)|(loc)|([stn]|nc)loc|(countlinecode)|(.*linesofcode|tlocsum)|(numberoflines)"
-    r"|(locexecutable|countline|lines|size)"
+    r"|(locexecutable|countline|lines|size|lt)"
 )
 """The keys of size metrics. An earlier group is a better measure."""
 

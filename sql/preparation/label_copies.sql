@@ -1,5 +1,5 @@
--- Sampled metrics that give the label away. A copy rests on one value (0, or missing) in clean
--- rows and leaves it in defective ones: call a row "marked" where it does.
+-- Sampled metrics that give away the label, which is the column $label of `raw`. A copy rests on
+-- one value, such as 0, in clean rows: a row where it has another is "marked".
 with cell_counts as (
     select
         metric,
@@ -22,38 +22,48 @@ marks as (
     group by metric
 ),
 
+-- Noise added to every row leaves no value to rest on.
+correlations as (
+    select
+        metric,
+        abs(corr(cell, defective::integer)) between 0.92 and 1.01
+        or abs(corr(cell, least(try_cast(label as double), 1e100))) between 0.97 and 1.01
+            as is_correlated
+    from sampled_cells
+    inner join (select row_id, columns([$label]) as label from raw) as labels using (row_id)
+    where label is not null
+    group by metric
+),
+
 evidence as (
     select
         *,
         marked_defective / defective as recall,
         marked_clean / clean as false_alarms,
         prevalence * recall / (prevalence * recall + (1 - prevalence) * false_alarms) as purity,
-        -- Minus the logarithm of the chance that marks dealt at random would fall this way.
-        main.log_choose(defective + clean, marked_defective + marked_clean)
-        - main.log_choose(defective, marked_defective)
-        - main.log_choose(clean, marked_clean) as surprise,
-        ln(1000 * count(*) over ()) as beyond_chance
+        -- Above 1, random marks would fall so on some metric in under 1 of 1,000 such files.
+        (
+            main.log_choose(defective + clean, marked_defective + marked_clean)
+            - main.log_choose(defective, marked_defective) - main.log_choose(clean, marked_clean)
+        ) / ln(1000 * count(*) over ()) as surprise
     from marks
+    inner join correlations using (metric)
     cross join (select avg(defective::integer) as prevalence from prepared) as whole_table
-    inner join (
-        select metric, abs(corr(cell, defective::integer)) as correlation
-        from sampled_cells
-        group by metric
-    ) as correlations using (metric)
     where defective > 0 and clean > 0
 )
 
+-- Large modules are both unusual and defective, so honest metrics lean the same way. These limits
+-- lie beyond every metric of the public collections.
 select
     metric,
     case
-        when recall = 1 and false_alarms = 0 and surprise > beyond_chance then 'exact'
-        -- Large modules are both unusual and defective, so an honest rare metric also leans to
-        -- the defective class. Only half of the surprise counts against it.
-        when purity >= 0.98 and surprise / 2 > beyond_chance then 'partial'
-        when
-            recall - false_alarms >= 0.7 and (different <= 3 or purity >= 0.7)
-            and surprise / 2 > beyond_chance then 'noisy'
-        when correlation between 0.92 and 1.01 and least(defective, clean) >= 10 then 'noisy'
+        when is_correlated and least(defective, clean) >= 10 and false_alarms > 0 then 'noisy'
+        when surprise <= 1 then null
+        when recall = 1 and false_alarms = 0 then 'exact'
+        when recall > 100 * false_alarms and purity >= 0.9 and marked_defective >= 8 then 'partial'
+        when recall - false_alarms >= 0.7 and different <= 3 then 'noisy'
+        when recall - false_alarms >= 0.55 and purity >= 0.5
+            and (different <= 3 or false_alarms <= 0.1 or recall - false_alarms >= 0.82) and surprise > 1.5 then 'noisy'
     end as finding
 from evidence
 where finding is not null;

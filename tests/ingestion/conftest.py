@@ -1,0 +1,63 @@
+import csv
+from pathlib import Path
+
+import pytest
+
+from dq import database, ingestion
+from dq.table import Table
+
+
+@pytest.fixture
+def query():
+    """`query(sql)` gives the rows of a query on the default database."""
+
+    def query(sql):
+        with database.reading(None) as con:
+            return con.sql(sql).fetchall()
+
+    return query
+
+
+@pytest.fixture
+def write():
+    """`write(name, **columns)` writes a CSV file and returns its path."""
+
+    def write(name, /, **columns):
+        path = Path(name)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with path.open("w", encoding="utf-8", newline="") as file:
+            csv.writer(file).writerows([columns, *zip(*columns.values(), strict=True)])
+        return path
+
+    return write
+
+
+@pytest.fixture(scope="session")
+def _scratch():
+    with database.scratch() as con:
+        yield con
+
+
+@pytest.fixture
+def examine(_scratch, write):
+    """`examine(file or columns, **choices)` gives what ingest would record, without the stages."""
+
+    def examine(source, **choices):
+        path = write("shop.csv", **source) if isinstance(source, dict) else Path(source)
+        _scratch.begin()
+        try:
+            name = database.catalog.dataset_name(path.stem)
+            ingestion.prepare(_scratch, ingestion.Source(name, path), ingestion.Choices(**choices))
+            [found] = Table.of(_scratch.sql("from datasets")).records()
+            prepared = Table.of(_scratch.sql(f'from "{name}".prepared order by row_id'))
+            reasons = _scratch.sql("select column_name, reason from column_roles").fetchall()
+        finally:
+            _scratch.rollback()
+        return found | {
+            "metrics": prepared.columns[1:-1],
+            "rows": [row[1:-1] for row in prepared.rows()],
+            "defective": [row[-1] for row in prepared.rows()],
+            "reasons": dict(reasons),
+        }
+
+    return examine

@@ -1,0 +1,110 @@
+import csv
+from random import Random
+
+import pytest
+
+from dq import DqError
+from dq.database import catalog
+from dq.ingestion import names
+
+CK = "wmc dit noc cbo rfc lcom ca ce npm lcom3 loc dam moa mfa cam ic cbm amc max_cc avg_cc"
+AMBIGUOUS = {
+    "cm1_noheader.csv": ("--no-header", {"header": False}),
+    "eclipse_packages-2.0.csv": ("--label post", {"label": "post"}),
+}
+
+
+def records(path):
+    with path.open(encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def test_each_sample_gives_its_rows_label_and_metrics(data, reference, examine):
+    for expected in records(reference / "samples.csv"):
+        path = data / "samples" / expected["file"]
+        remedy, choices = AMBIGUOUS.get(path.name, (None, {}))
+        if remedy:
+            with pytest.raises(DqError, match=remedy):
+                examine(path)
+        found = examine(path, **choices)
+        identifiers, leaks = (
+            set(filter(None, expected[key].split(","))) for key in ("identifiers", "leaks_label")
+        )
+        assert len(found["rows"]) == int(expected["rows"]), path.name
+        assert sum(found["defective"]) == int(expected["defective"]), path.name
+        assert expected["label"] in (found["label"], "(last)")
+        assert set(found["identifiers"]) == identifiers
+        unused = {name for name, reason in found["reasons"].items() if reason}
+        assert unused == identifiers | leaks, path.name
+
+
+def test_each_jureczko_release_keeps_its_20_metrics_under_one_of_33_projects(data, examine):
+    projects = set()
+    for member in catalog.members("jureczko"):
+        found = examine(data / member["file"])
+        assert (found["metrics"], found["label"], found["size"]) == (CK.split(), "bug", "loc")
+        assert member["dataset"].startswith(found["project"])
+        projects.add(found["project"])
+    assert len(projects) == 33
+
+
+def test_the_nasa_archives_give_table_1_and_are_known_as_the_originals(nasa, reference, query):
+    counts = ("metrics", "rows", "defective")
+    assert query(
+        "select project, metrics, rows, defective, edition "
+        "from datasets join cleansing_summary using (dataset) order by dataset"
+    ) == [
+        (row["dataset"], *(int(row[count]) for count in counts), "MDP original")
+        for row in records(reference / "gray2011.csv")
+    ]
+
+
+@pytest.mark.parametrize("family", ["promise", "softlab"])
+def test_each_spelling_of_a_family_maps_to_its_mdp_name(reference, family):
+    expected = {
+        spelling: row["mdp"].lower() or spelling
+        for row in records(reference / "metric_names.csv")
+        for spelling in filter(None, row[family].split(", "))
+    }
+    assert names.canonical(expected, {}) == expected
+
+
+def test_the_gaps_in_promise_jm1_stay_gaps(data, examine):
+    assert sum(None in row for row in examine(data / "samples/promise_jm1.arff")["rows"]) == 5
+
+
+@pytest.mark.parametrize(
+    ("file", "project", "edition", "fault"),
+    [
+        ("shepperd/original/CM1.arff", "cm1", "MDP original", "Shepperd's original has the same"),
+        ("shepperd/original/MW1.arff", "mw1", "Shepperd's original", "lost their fractions"),
+        ("shepperd/d1/PC1.arff", "pc1", "Shepperd's D'", "Repeated rows remain"),
+        ("shepperd/d2/PC1.arff", "pc1", "Shepperd's D''", "loc_total = 0"),
+        ("samples/jm1_shepperd_earlier_Dpp.arff", "jm1", "other D''", "made defective"),
+        ("samples/kc2_openml_names.arff", "kc2", "PROMISE", "two junk rows"),
+        ("samples/cm1_spaced_header.csv", "cm1", "PROMISE", "mislabelled"),
+    ],
+)
+def test_an_edition_is_known_in_any_order_and_spelling_until_a_value_changes(
+    data, examine, write, file, project, edition, fault
+):
+    original = examine(data / file)
+    rows = [[*row, bug] for row, bug in zip(original["rows"], original["defective"], strict=True)]
+    Random(1).shuffle(rows)
+    header = [*(f"m{number}" for number in range(len(original["metrics"]))), "bug"]
+
+    def disguised():
+        columns = zip(header, zip(*rows, strict=True), strict=True)
+        return examine(write("anything.csv", **dict(reversed([*columns]))))
+
+    for found in (original, disguised()):
+        assert (found["project"], found["edition"]) == (project, edition)
+        assert fault in found["edition_note"]
+    rows[0][0] += 1
+    assert disguised()["edition"] is None
+
+
+def test_an_unknown_copy_with_the_junk_row_is_traced_to_promise(examine):
+    columns = {"loc": [7, 1.1], "v(g)": [2, 1.4], "ev(g)": [1, 1.4], "defects": ["true", "false"]}
+    assert examine(columns)["edition"] == "derived from PROMISE"
+    assert examine(columns | {"loc": [7, 11]})["edition"] is None
