@@ -8,7 +8,8 @@ storing                      the statement that creates the table
 """
 
 import os
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
@@ -37,6 +38,8 @@ class Loaded:
     """What to name the dataset after. A frame has none."""
     notes: tuple[str, ...]
     """Sentences on what was skipped or assumed."""
+    relation: str | None = None
+    """The title that an ARFF file gives itself."""
 
 
 def load(
@@ -53,34 +56,46 @@ def load(
     file or a sheet is data too. Columns named in `text` are VARCHAR whatever they hold. After a
     `DqError`, roll back the transaction.
     """
+    if isinstance(source, str | os.PathLike):
+        with _readable(Path(source)), TemporaryDirectory(prefix="dq-") as scratch:
+            return _load_file(con, Path(source), table, header, text, Path(scratch))
     notes: list[str] = []
-    if not isinstance(source, str | os.PathLike):
-        with located("The frame", "row"):
-            return Loaded(*frames.store_frame(con, source, table, text, notes), None, tuple(notes))
-
-    path = Path(source)
-    try:
-        with TemporaryDirectory(prefix="dq-") as folder:
-            with located(str(path)):
-                name, file = _unpacked(path, Path(folder))
-            suffix = name.suffix.lower()
-            place = f"{name} in {path}" if _is_zip(path) else str(path)
-            with located(place, "row" if suffix in (".parquet", ".xlsx") else "line"):
-                if suffix == ".parquet":
-                    stored = frames.store_parquet(con, file, table, text, notes)
-                else:
-                    grid = _grid(file, suffix, path.stat().st_size, header)
-                    stored, notes = grids.store(con, grid, table, text, Path(folder)), grid.notes
-    except OSError as error:
-        raise DqError(f"Could not read {path}: {error.strerror or error}.") from error
-    return Loaded(*stored, _stem(name), tuple(notes))
+    with located("The frame", "row"):
+        return Loaded(*frames.store_frame(con, source, table, text, notes), None, tuple(notes))
 
 
 def stem(path: Path) -> str:
     """What `load` will give as `Loaded.stem`, without reading the data."""
+    with _readable(path):
+        return _stem(_data_name(path))
+
+
+def _load_file(
+    con: DuckDBPyConnection,
+    path: Path,
+    table: str,
+    has_header: bool,
+    text: Collection[str],
+    scratch: Path,
+) -> Loaded:
+    name, file = _unpacked(path, scratch)
+    suffix = name.suffix.lower()
+    place = f"{name} in {path}" if _is_zip(path) else str(path)
+    with located(place, "row" if suffix in (".parquet", ".xlsx") else "line"):
+        if suffix == ".parquet":
+            notes: list[str] = []
+            stored = frames.store_parquet(con, file, table, text, notes)
+            return Loaded(*stored, _stem(name), tuple(notes))
+        grid = _grid(file, suffix, path.stat().st_size, has_header)
+        stored = grids.store(con, grid, table, text, scratch)
+        return Loaded(*stored, _stem(name), tuple(grid.notes), grid.relation)
+
+
+@contextmanager
+def _readable(path: Path) -> Iterator[None]:
     try:
         with located(str(path)):
-            return _stem(_data_name(path))
+            yield
     except OSError as error:
         raise DqError(f"Could not read {path}: {error.strerror or error}.") from error
 

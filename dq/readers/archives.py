@@ -19,11 +19,15 @@ CHUNK = 1 << 20
 
 
 def gunzip(path: Path, target: Path) -> None:
-    with _undamaged(), path.open("rb") as packed, gzip.open(packed) as file:
-        with target.open("wb") as unpacked:
-            while chunk := file.read(CHUNK):
-                unpacked.write(chunk)
-                limits.check_unpacked(unpacked.tell(), packed.tell())
+    with (
+        _undamaged(),
+        path.open("rb") as packed,
+        gzip.open(packed) as file,
+        target.open("wb") as unpacked,
+    ):
+        while chunk := file.read(CHUNK):
+            unpacked.write(chunk)
+            limits.check_unpacked(unpacked.tell(), packed.tell())
 
 
 def unzip(path: Path, name: str, target: Path) -> None:

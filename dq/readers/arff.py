@@ -29,7 +29,7 @@ class _Attribute:
 def read(text: Text, packed_size: int) -> Grid:
     """`packed_size` is the size of the file that the user has, which limits sparse rows."""
     lines = enumerate(text.lines(), 1)
-    attributes = _attributes(lines)
+    relation, attributes = _header(lines)
     rows = _rows(lines, attributes, text, packed_size)
     first = next(rows, None)
     if first is None:
@@ -40,21 +40,26 @@ def read(text: Text, packed_size: int) -> Grid:
         layouts.fitted(chain([first], rows), len(attributes), fields),
         declared=[attribute.kind for attribute in attributes],
         body=Body(text, first_line, fields, ",", "'", _WORD),
+        relation=relation,
     )
 
 
-def _attributes(lines: Iterator[tuple[int, str]]) -> list[_Attribute]:
-    """Read up to and including `@data`."""
+def _header(lines: Iterator[tuple[int, str]]) -> tuple[str | None, list[_Attribute]]:
+    """The name of the relation, and its attributes. This reads up to and including `@data`."""
+    relation = None
     attributes: list[_Attribute] = []
     for number, line in lines:
-        if line.lstrip().lower().startswith("@relation") or not (tokens := _tokens(line, number)):
+        if line.lstrip().lower().startswith("@relation"):
+            relation = line.strip()[len("@relation") :].strip(" \t'\"") or None
+            continue
+        if not (tokens := _tokens(line, number)):
             continue
         keyword = tokens[0].lower()
         if keyword == "@attribute":
             attributes.append(_attribute(tokens[1:], number))
             limits.check_columns(len(attributes))
         elif keyword == "@data" and attributes and len(tokens) == 1:
-            return attributes
+            return relation, attributes
         else:
             raise Fault(
                 f"{shown(line.strip())} is out of place. ARFF has @relation, then @attribute "

@@ -41,6 +41,7 @@ class Grid:
     """Complete once `rows` is exhausted."""
     declared: Sequence[Kind | None] = ()
     body: Body | None = None
+    relation: str | None = None
 
 
 def find_table(rows: Iterable[Row], *, has_header: bool) -> tuple[Grid, Row]:
