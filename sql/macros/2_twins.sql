@@ -1,22 +1,21 @@
-create macro metric_vectors(source) as table
-select row_id, defective, row(*columns(* exclude (row_id, defective))) as metrics
--- The extra column keeps the vector from being empty where a view has no metric left.
-from (select *, true as "no metric" from query_table(source));
-comment on macro table metric_vectors is
-'Each row of a view with its metrics as one value, in which NULL equals NULL';
-
 create macro twins(source) as table
+with vectors as not materialized (
+    -- As one value, in which NULL equals NULL. The constant keeps it from ever being empty.
+    select row_id, defective, row(*columns(* exclude (row_id, defective))) as metrics
+    from (select *, true as "no metric" from query_table(source))
+),
+
 -- Hashes only narrow the search, so that few wide rows are sorted. Equality is on the values.
-with shared_hashes as (
+shared_hashes as (
     select hash(metrics) as metrics_hash
-    from main.metric_vectors(source)
+    from vectors
     group by metrics_hash
     having count(*) > 1
 ),
 
 candidates as (
     select row_id, defective, min(row_id) over (partition by metrics) as first_row_id
-    from main.metric_vectors(source)
+    from vectors
     where hash(metrics) in (select metrics_hash from shared_hashes)
 )
 

@@ -1,23 +1,27 @@
 -- Gray's rules, each skipped where a metric that it needs is zero or missing throughout. Such a
 -- metric was never measured: KC4's operator counts are all zero, and would condemn every row.
 create view nasa_integrity as
-with measured as (
+with rules as not materialized (
+    select * from gray_rules
+),
+
+measured as (
     select
         bool_or(halstead_length <> 0) as has_length,
         bool_or(num_operators <> 0) as has_operators,
         bool_or(num_operands <> 0) as has_operands,
         bool_or(cyclomatic_complexity <> 0) as has_complexity,
         bool_or(call_pairs <> 0) as has_calls
-    from gray_rules
+    from rules
 )
 
-select gray_rules.* replace (
+select rules.* replace (
     if(has_length and has_operators and has_operands, breaks_halstead_length, null)
         as breaks_halstead_length,
     if(has_complexity and has_operators, breaks_mccabe_bound, null) as breaks_mccabe_bound,
     if(has_calls and has_operators, breaks_call_pair_bound, null) as breaks_call_pair_bound
 )
-from gray_rules
+from rules
 cross join measured;
 
 comment on view nasa_integrity is 'Each row of prepared, and which of Gray''s three rules it breaks';
