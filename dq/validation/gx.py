@@ -1,6 +1,7 @@
-"""The one module that imports Great Expectations."""
+"""The one module that imports Great Expectations: to run rules, and to render Data Docs."""
 
 import contextlib
+import html
 import json
 import re
 import sys
@@ -9,9 +10,19 @@ from functools import cache
 from typing import Any
 
 import great_expectations as gx
+import jinja2
 import pandas as pd
+from great_expectations.core import ExpectationSuiteValidationResult, ExpectationValidationResult
 from great_expectations.data_context.types.base import ProgressBarsConfig
 from great_expectations.expectations.expectation_configuration import ExpectationConfiguration
+from great_expectations.render.renderer import (
+    ExpectationSuitePageRenderer,
+    ValidationResultsPageRenderer,
+)
+from great_expectations.render.renderer.content_block import (
+    ValidationResultsTableContentBlockRenderer,
+)
+from great_expectations.render.view import DefaultJinjaSectionView
 
 from dq.validation.conditions import GuardedFrame
 from dq.validation.suites import Rule
@@ -19,6 +30,11 @@ from dq.validation.verdict import EXAMPLES, Verdict
 
 _ABSENT = re.compile(r'The column "(.+)" in BatchData does not exist')
 _OUTSIDE_SCHEMA = re.compile(r'"\$\w*[Rr]ef": "[^#]|"\$?id": "\w+:')
+
+VERSION = gx.__version__
+# Its own template needs a script to unfold.
+_COLLAPSE = """<details><summary>{{ content_block.collapse_toggle_link | render_content_block }}
+</summary>{{ content_block.collapse | render_content_block }}</details>"""
 
 
 def run(rules: Sequence[Rule], frame: pd.DataFrame) -> dict[int, Verdict]:
@@ -85,3 +101,124 @@ def _judge(success: bool, result: dict[str, Any], frame: pd.DataFrame) -> Verdic
         result=brief,
         row_ids=row_ids,
     )
+
+
+def results_docs(rows: Sequence[dict[str, Any]], status: str, suite_link: str) -> str:
+    """The body of the Data Docs page of one run, from its rows of `validation_results`."""
+    first, passed = rows[0], sum(row["status"] == "pass" for row in rows)
+    evaluated = sum(row["status"] != "skipped" for row in rows)
+    results = ExpectationSuiteValidationResult(
+        success=status == "pass",
+        results=[_stored_result(row) for row in rows],
+        suite_name=first["suite"],
+        statistics={
+            "evaluated_expectations": evaluated,
+            "successful_expectations": passed,
+            "unsuccessful_expectations": evaluated - passed,
+            "success_percent": 100 * passed / evaluated if evaluated else None,
+        },
+        meta={
+            "great_expectations_version": VERSION,
+            "run_id": {"run_name": "dq validate", "run_time": str(first["validated_at"])},
+            "batch_spec": {"data_asset_name": f"{first['dataset']}.{first['view_name']}"},
+        },
+    )
+    columns = {
+        "class_name": "ValidationResultsColumnSectionRenderer",
+        "table_renderer": {"module_name": __name__, "class_name": _MarkedRows.__name__},
+    }
+    page = ValidationResultsPageRenderer(columns).render(results).to_json_dict()
+    header = page["sections"][0]["content_blocks"][0]["subheader"]["string_template"]
+    header["params"] |= {"success": status, "html_success_icon": ""}
+    header["styling"]["params"]["success"] = {"classes": ["mark", status]}
+    header["styling"]["params"]["expectation_suite_name"]["attributes"]["href"] = suite_link
+    return _html(page)
+
+
+def suite_docs(rows: Sequence[dict[str, Any]]) -> str:
+    """The body of the Data Docs page of the suite that gave these rows of `validation_results`."""
+    _frames()  # A suite cannot be made without a context.
+    suite = gx.ExpectationSuite(rows[0]["suite"], [_configuration(row) for row in rows])
+    return _html(ExpectationSuitePageRenderer().render(suite).to_json_dict())
+
+
+class _MarkedRows(ValidationResultsTableContentBlockRenderer):
+    """Its icons come from another host, and there are none for `skipped` and `warn`."""
+
+    @classmethod
+    def _process_content_block(
+        cls, content_block: Any, has_failed_evr: Any, render_object: Any = None
+    ) -> None:
+        super()._process_content_block(content_block, has_failed_evr, render_object)
+        for cells, result in zip(content_block.table, render_object, strict=True):
+            status, note = result.meta["status"], result.meta["note"]
+            mark = {"template": status, "styling": {"classes": ["mark", status]}}
+            cells[0] = {"content_block_type": "string_template", "string_template": mark}
+            cells[2] = note or cells[2]
+
+
+def _stored_result(row: dict[str, Any]) -> ExpectationValidationResult:
+    result, note = json.loads(row["result"] or "{}"), None
+    if row["status"] in ("skipped", "error"):
+        # Some of its renderers insist on an observed value.
+        result, note = {"observed_value": []}, row["detail"]
+    elif not result:
+        result = {
+            "observed_value": row["violations"],
+            "element_count": row["checked_rows"],
+            "unexpected_count": row["violations"],
+            "unexpected_percent": 100 * row["violations"] / row["checked_rows"],
+            "partial_unexpected_list": [row["detail"]] if row["violations"] else [],
+        }
+    return ExpectationValidationResult(
+        success=row["status"] == "pass",
+        expectation_config=_configuration(row),
+        result=result,
+        meta={"status": row["status"], "note": note},
+    )
+
+
+def _configuration(row: dict[str, Any]) -> ExpectationConfiguration:
+    """The stored expectation or, if it is not a valid one, a stand-in that bears its name."""
+    rule = Rule(row["rule_number"], json.loads(row["expectation"]))
+    # Notes are Markdown, which could link to anything.
+    kwargs = {name: value for name, value in rule.kwargs.items() if name != "notes"}
+    try:
+        with contextlib.redirect_stdout(sys.stderr):
+            stored = ExpectationConfiguration(rule.expectation["type"], kwargs)
+            stored.description = rule.description or None
+            stored.to_domain_obj()
+    except Exception:
+        stand_in = {"unexpected_rows_query": "from {batch}"}
+        return ExpectationConfiguration(
+            "unexpected_rows_expectation", stand_in, description=rule.name
+        )
+    return stored
+
+
+def _html(page: dict[str, Any]) -> str:
+    return "".join(
+        _view().render({"section": _escaped(section), "section_loop": {"index": number}})
+        for number, section in enumerate(page["sections"], start=1)
+    )
+
+
+@cache
+def _view() -> Any:
+    view: Any = DefaultJinjaSectionView()
+    own = jinja2.DictLoader({"collapse.j2": _COLLAPSE})
+    view.env.loader = jinja2.ChoiceLoader([own, view.env.loader])
+    view.env.auto_reload = False
+    return view
+
+
+def _escaped(content: Any) -> Any:
+    """Its view escapes a template's parameters if they are text, and nothing else."""
+    if isinstance(content, list | tuple):
+        return [_escaped(item) for item in content]
+    if not isinstance(content, dict):
+        return html.escape(content) if isinstance(content, str) else content
+    escaped = {html.escape(str(key)): _escaped(value) for key, value in content.items()}
+    if "template" in content and "params" in content:
+        escaped["params"] = {name: str(value) for name, value in content["params"].items()}
+    return escaped

@@ -1,0 +1,51 @@
+"""Commands that write pages: the report, the reproductions and the demonstration."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option, Typer
+
+from dq.cli.options import Db, Format, Seed
+from dq.cli.printing import show
+
+app = Typer()
+
+Out = Annotated[Path, Option(metavar="DIR", help="The folder to write to.")]
+Open = Annotated[bool, Option("--open", help="Show the report in a browser.")]
+
+
+@app.command(epilog="Example: dq report --out site --open")
+def report(out: Out = Path("dq-report"), open: Open = False, db: Db = None) -> None:
+    """Write the database as an HTML site, with the Data Docs."""
+    from dq.reporting import site
+
+    print(site.report(out, open=open, db=db))
+
+
+@app.command(epilog="Example: dq reproduce hosseini2016 --out gis-study")
+def reproduce(
+    paper: Annotated[str, Argument(metavar="PAPER", help="gray2011 or hosseini2016.")],
+    out: Annotated[
+        Path | None, Option(metavar="DIR", help="The folder to write to.  [default: dq-PAPER]")
+    ] = None,
+    repeats: Annotated[
+        int | None,
+        Option(
+            metavar="R",
+            help="Repetitions of Gray's forest or of GIS.  [default: the papers' 10 and 30]",
+        ),
+    ] = None,
+    seed: Seed = 0,
+    format: Format = "table",
+) -> None:
+    """Recompute a paper's tables and figures, beside the published ones."""
+    from dq.reporting.wording import readable
+    from dq.reproduction import published, workflow
+
+    found = workflow.run(paper, out, repeats, seed)
+    if format != "table":
+        show(published.every_value(found.tables), format)
+        return
+    for title, table in found.headlines.items():
+        print(f"\n{title}\n")
+        show(readable(table), format)

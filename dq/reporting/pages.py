@@ -1,0 +1,49 @@
+"""Rendering a template as a page, and naming the page's file."""
+
+import hashlib
+import re
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import jinja2
+
+from dq import __version__, formats
+from dq.reporting import wording
+
+
+def write(folder: Path, path: str, template: str, **context: Any) -> None:
+    """Write the page at `path` in `folder`. Its links start from `root`, which leads to `folder`."""
+    page = _templates().get_template(template).render(root="../" * path.count("/"), **context)
+    (folder / path).parent.mkdir(parents=True, exist_ok=True)
+    (folder / path).write_text(page, encoding="utf-8")
+
+
+def slug(name: str) -> str:
+    """A name that is safe in a path and in a link, and differs wherever `name` does.
+
+    >>> slug("ant_1_7"), slug("../My suite.json")
+    ('ant_1_7', 'my_suite_json-5d5a0b1c')
+    """
+    is_device = re.fullmatch(r"con|prn|aux|nul|com\d|lpt\d", name)  # Reserved on Windows.
+    if re.fullmatch(r"[a-z0-9_]{1,60}", name) and not is_device:
+        return name
+    readable = "_".join(re.findall(r"[a-z0-9]+", name.lower()))[:40]
+    return f"{readable}-{hashlib.sha256(name.encode()).hexdigest()[:8]}"
+
+
+@cache
+def _templates() -> jinja2.Environment:
+    templates = jinja2.Environment(
+        loader=jinja2.PackageLoader("dq.reporting"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    templates.filters.update(
+        slug=slug, cell=wording.cell, heading=wording.heading, counted=wording.counted
+    )
+    templates.globals.update(version=__version__, numeric_columns=formats.numeric_columns)
+    return templates

@@ -1,0 +1,117 @@
+"""The figures of Gray et al. (2011), and one for its artificial experiment."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from dq.reporting import drawing
+from dq.reporting.drawing import BLUE, GREY, INK, ORANGE, VERMILION
+from dq.reproduction.artificial import REPEATED_PERCENTS
+from dq.table import Table
+
+_HEIGHT = 2.7
+
+
+@drawing.style()
+def rows_removed(removed: Table) -> Figure:
+    figure, axes, rows = _columns(removed, "repeated_percent", "Rows removed in stage 5 (%)")
+    repeated, places = _values(rows, "repeated_percent"), range(len(rows))
+    inconsistent = _values(rows, "inconsistent_percent")
+    axes.bar(places, repeated, 0.7, color=ORANGE, label="Repeated")
+    top = axes.bar(places, inconsistent, 0.7, bottom=repeated, color=BLUE, label="Inconsistent")
+    axes.bar_label(top, fmt="%.1f", padding=2)
+    axes.legend()
+    return figure
+
+
+@drawing.style()
+def values_removed(removed: Table) -> Figure:
+    column = "values_removed_percent"
+    figure, axes, rows = _columns(removed, column, "Recorded values removed (%)")
+    bars = axes.bar(range(len(rows)), _values(rows, column), 0.7, color=BLUE)
+    axes.bar_label(bars, fmt="%.1f", padding=2)
+    return figure
+
+
+@drawing.style()
+def repeated_and_seen(seen: Table) -> Figure:
+    figure, axes, rows = _columns(seen, "seen_percent", "Share of rows (%)")
+    places = np.arange(len(rows))
+    repeated, tested = _values(rows, "repeated_percent"), _values(rows, "seen_percent")
+    axes.bar(places - 0.2, repeated, 0.4, color=ORANGE, label="Rows that repeat another")
+    label = "Test rows also trained on, in 10-fold cross-validation"
+    bars = axes.bar(places + 0.2, tested, 0.4, color=BLUE, label=label)
+    axes.bar_label(bars, fmt="%.0f", padding=2, fontweight="bold")
+    axes.legend()
+    return figure
+
+
+@drawing.style()
+def seen_against_repeated(seen: Table, correlation: float) -> Figure:
+    figure, [axes] = drawing.canvas(3.6, width=3.9)
+    rows = seen.records()
+    axes.axline((0, 0), slope=1, color=GREY, linewidth=0.8, linestyle="--", label="Equal shares")
+    axes.scatter(
+        _values(rows, "repeated_percent"),
+        _values(rows, "seen_percent"),
+        color=BLUE,
+        edgecolor="white",
+        zorder=3,
+        label=f"Data sets, r = {correlation:.3f}",
+    )
+    # The others lie too close together to be named.
+    for row in (row for row in rows if row["seen_percent"] > 20):
+        place = row["repeated_percent"], row["seen_percent"]
+        side = 1 if row["dataset"] == "mc1" else -1
+        axes.annotate(
+            row["dataset"].upper(),
+            place,
+            xytext=(0 if side > 0 else -4, 5 if side > 0 else 2),
+            textcoords="offset points",
+            ha="center" if side > 0 else "right",
+        )
+    axes.set(xlim=(0, 100), ylim=(0, 100), xlabel="Repeated rows (%)", ylabel="Seen data (%)")
+    axes.legend(loc="lower right")
+    return figure
+
+
+@drawing.style()
+def accuracy(forest: Table) -> Figure:
+    figure, (plain, leak_free) = drawing.canvas(2.9, panels=2)
+    rows = forest.records()
+    for axes, prefix in ((plain, ""), (leak_free, "leak_free_")):
+        axes.axhline(50, color=GREY, linewidth=0.8, linestyle="--", label="Chance")
+        for learner, label, style in (
+            ("bayes", "Naive Bayes", {"color": BLUE, "marker": "s"}),
+            ("forest", "Random forest", {"color": VERMILION, "marker": "o"}),
+        ):
+            scores = _values(rows, f"{prefix}{learner}_percent")
+            axes.plot(REPEATED_PERCENTS, scores, label=label, markersize=4, **style)
+        axes.set(xticks=REPEATED_PERCENTS, xlabel="Rows with a second copy (%)")
+        axes.grid(axis="y")
+    published = _values(rows, "published_forest_percent")
+    plain.scatter(
+        REPEATED_PERCENTS, published, marker="x", color=INK, zorder=3, label="Forest, published"
+    )
+    plain.set(title="Plain folds", ylabel="Accuracy (%)", ylim=(40, 100))
+    leak_free.set(title="Leak-free folds")
+    drawing.legend_above(figure)
+    return figure
+
+
+def _columns(table: Table, order: str, label: str) -> tuple[Figure, Axes, list[dict[str, Any]]]:
+    """Axes for a column per data set, and the rows of `table` from the highest down."""
+    rows = sorted(table.records(), key=lambda row: -row[order])
+    figure, [axes] = drawing.canvas(_HEIGHT)
+    axes.set_xticks(range(len(rows)), [row["dataset"].upper() for row in rows])
+    axes.set(xlim=(-0.6, len(rows) - 0.4), ylim=(0, 100), xlabel="NASA data set", ylabel=label)
+    axes.tick_params(axis="x", length=0)
+    axes.grid(axis="y")
+    return figure, axes, rows
+
+
+def _values(rows: Sequence[dict[str, Any]], column: str) -> list[float]:
+    return [row[column] for row in rows]

@@ -1,0 +1,8 @@
+select
+    stage,
+    reason,
+    count(*) as metrics,
+    concat(array_to_string(min(metric, 40), ', '), case when metrics > 40 then ', …' end) as "names"
+from removed_metrics
+group by stage, reason
+order by stage;
