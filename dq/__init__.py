@@ -13,8 +13,10 @@ __version__ = "0.1.0"
 
 if TYPE_CHECKING:
     from dq.api import *  # noqa: F403
+    from dq.experiments.frames import *  # noqa: F403
 
 _NAMES = {
+    "dq.experiments.frames": ("compare", "experiment"),
     "dq.api": (
         "clean",
         "datasets",

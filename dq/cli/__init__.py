@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from dq import __version__
-from dq.cli import checks, datasets, ingest, reports
+from dq.cli import checks, datasets, experiments, ingest, reports
 from dq.cli.printing import print_error, print_notes
 from dq.errors import DqError
 
@@ -21,7 +21,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-for commands in (ingest, datasets, checks, reports):
+for commands in (ingest, datasets, checks, experiments, reports):
     app.add_typer(commands.app)
 
 

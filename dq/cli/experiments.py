@@ -1,0 +1,128 @@
+"""Commands that learn from the datasets: experiments, comparisons and predictions."""
+
+from typing import Annotated
+
+from typer import Argument, Option, Typer
+
+from dq.cli.options import Collection, Datasets, Db, Format, Seed, View
+from dq.cli.printing import show
+from dq.errors import DqError
+from dq.progress import log
+
+app = Typer()
+
+Metrics = Annotated[
+    str, Option(metavar="M", help="all that are shared, ck_loc, or names such as wmc,loc.")
+]
+Repeats = Annotated[int, Option(metavar="R", help="Runs of each method that involves chance.")]
+Folds = Annotated[int, Option("--folds", metavar="K", help="Folds within a dataset.")]
+Learner = Annotated[
+    str, Option(metavar="L", help="naive_bayes, logistic_regression or random_forest.")
+]
+Jobs = Annotated[int | None, Option(metavar="N", help="Threads to use.  [default: every core]")]
+Scheduler = Annotated[
+    str | None, Option(metavar="tcp://HOST:PORT", help="Run on the workers of a Dask scheduler.")
+]
+
+
+@app.command(epilog="Example: dq experiment --collection hosseini2016 --metrics ck_loc")
+def experiment(
+    datasets: Datasets = None,
+    collection: Collection = None,
+    method: Annotated[
+        list[str] | None,
+        Option(
+            metavar="A,B",
+            help="Any of gis, nn_filter, naive, within_project, recommended (the default is these "
+            "five), earlier_releases, log_naive_bayes, cla and manual_up. manual_down and flag_all "
+            "always run.",
+        ),
+    ] = None,
+    metrics: Metrics = "all",
+    view: View = "clean",
+    allow_overlap: Annotated[
+        bool,
+        Option("--allow-overlap", help="Let test rows equal training rows, as most studies do."),
+    ] = False,
+    repeats: Repeats = 10,
+    folds: Folds = 10,
+    seed: Seed = 0,
+    learner: Learner = "naive_bayes",
+    fitness: Annotated[
+        str | None,
+        Option(
+            metavar="F", help="What GIS maximises: f1_gmean (the default), mcc, precision, auc."
+        ),
+    ] = None,
+    gis: Annotated[
+        list[str] | None,
+        Option(
+            metavar="NAME=VALUE",
+            help="A setting of GIS, as often as needed. The defaults: parts=5, neighbours=5, "
+            "distances=euclidean,manhattan,chebyshev, population=30, chromosome_share=0.05, "
+            "generations=20, elites=2, tournament_size=2, mutation_probability=0.05, "
+            "mutation_count=1, tolerance=0.0001, fitness=f1_gmean.",
+        ),
+    ] = None,
+    jobs: Jobs = None,
+    scheduler: Scheduler = None,
+    db: Db = None,
+    format: Format = "table",
+) -> None:
+    """Predict each dataset in turn, and score the methods.
+
+    Prints medians over repeats. Results are stored as they finish, and the same command resumes.
+    """
+    from dq.experiments import study, summary
+
+    medians = study.experiment(
+        datasets,
+        collection=collection,
+        method=method or study.DEFAULT_METHODS,
+        metrics=metrics,
+        view=view,
+        allow_overlap=allow_overlap,
+        repeats=repeats,
+        folds=folds,
+        seed=seed,
+        learner=learner,
+        gis=dict(map(_setting, gis or ())) | ({"fitness": fitness} if fitness else {}),
+        jobs=jobs,
+        scheduler=scheduler,
+        db=db,
+    )
+    shown = ("dataset", "method", *summary.MAIN_MEASURES, "overlap_rows")
+    show(medians, format, readable=medians.select(*shown[: -1 if allow_overlap else None]))
+    if format == "table":
+        print("\nMeans over the datasets")
+        shown = ("method", "datasets", *summary.MAIN_MEASURES, "recall_at_20", "popt")
+        show(summary.means(medians).select(*shown), format)
+    for sentence in summary.verdict(medians):
+        log.info("%s", sentence)
+
+
+@app.command(epilog="Example: dq compare --measure auc --against manual_down --format latex")
+def compare(
+    experiment: Annotated[
+        int | None, Argument(metavar="[EXPERIMENT]", help="Its number; the last one if not given.")
+    ] = None,
+    measure: Annotated[str, Option(metavar="M", help="Any measure, such as f1 or auc.")] = "mcc",
+    against: Annotated[
+        str | None, Option(metavar="METHOD", help="Test each method against this one alone.")
+    ] = None,
+    db: Db = None,
+    format: Format = "table",
+) -> None:
+    """Test the methods of a stored experiment against each other."""
+    from dq.experiments import summary
+
+    pairs = summary.compare(experiment, measure=measure, against=against, db=db)
+    shown = ("method", "against", "rank", "wins", "losses", "mean_difference", "p_holm")
+    show(pairs, format, readable=pairs.select(*shown, "cohens_d", "cliffs_delta"))
+
+
+def _setting(text: str) -> tuple[str, str]:
+    name, equals, value = text.partition("=")
+    if not equals:
+        raise DqError(f"--gis takes NAME=VALUE, such as population=50, not {text!r}.")
+    return name.strip(), value.strip()

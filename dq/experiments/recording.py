@@ -1,0 +1,171 @@
+"""Storing results as they finish, in short transactions, and finding those of an earlier run."""
+
+import hashlib
+import json
+import secrets
+import time
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import asdict, dataclass, field
+from importlib import metadata
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from dq import database
+from dq.database import Connection, Location, LockedError, scripts
+from dq.experiments import stored, training
+from dq.experiments.plan import Study, Trial
+from dq.experiments.version import method_version
+from dq.progress import log
+from dq.table import Table
+
+_SECONDS_BETWEEN_WRITES = 2
+_WORK_PER_WRITE = 20
+"""However slow a write is, this many times as long passes before the next."""
+
+
+@dataclass
+class Recording:
+    """The results of one experiment. It holds the database only while it writes."""
+
+    db: Location
+    study: Study
+    trials: Sequence[Trial]
+    description: dict[str, Any]
+    recipe_versions: dict[str, str]
+    results: list[dict[str, Any]]
+    """All that exist. The first `written` of them are in the database."""
+    written: int
+    due: float = field(default_factory=lambda: time.monotonic() + _SECONDS_BETWEEN_WRITES)
+
+    @classmethod
+    def resume(
+        cls, con: Connection, db: Location, study: Study, trials: Sequence[Trial]
+    ) -> "Recording":
+        """Start from what is stored of the same experiment on the same rows by the same code."""
+        description = _describe(con, study)
+        number = _find(con, description["fingerprint"])
+        results = stored.results(con, number).records() if number else []
+        recipes = (
+            "select dataset, recipe_version from main.recipe_versions where view_name = lower(?)"
+        )
+        versions = dict(con.execute(recipes, [study.settings.view]).fetchall())
+        return cls(db, study, trials, description, versions, results, len(results))
+
+    def add(self, results: list[dict[str, Any]]) -> None:
+        self.results += results
+        if (start := time.monotonic()) >= self.due:
+            self.save()
+            end = time.monotonic()
+            self.due = end + max(_SECONDS_BETWEEN_WRITES, _WORK_PER_WRITE * (end - start))
+
+    def save(self) -> None:
+        """Write what is new, unless the database is locked: a later write may find it free."""
+        if self.written < len(self.results):
+            with suppress(LockedError):
+                with database.writing(self.db) as con:
+                    self._write(con, self.results[self.written :])
+                self.written = len(self.results)
+
+    def finish(self, notes: list[str], read: Callable[[Connection, int], Table]) -> Table:
+        """Write the rest, and return what `read` makes of the stored experiment."""
+        try:
+            with database.writing(self.db) as con:
+                number = self._write(con, self.results[self.written :], notes)
+                table = read(con, number)
+        except LockedError as error:
+            if lost := len(self.results) - self.written:
+                log.warning(
+                    "%s results were not stored. %s",
+                    "Some" if lost < len(self.results) else "These",
+                    error,
+                )
+            with database.scratch() as con:
+                return read(con, self._write(con, self.results, notes))
+        log.info("Stored as experiment %d.", number)
+        return table
+
+    def _write(
+        self, con: Connection, results: list[dict[str, Any]], notes: list[str] | None = None
+    ) -> int:
+        number = _find(con, self.description["fingerprint"]) or self._start(con)
+        if results:
+            con.register("dq rows", pl.DataFrame(results, infer_schema_length=None))
+            con.execute(scripts.text("experiments/add_results.sql"), [number])
+        if notes is not None:
+            con.execute(
+                "update main.experiments set notes = ?, is_finished = true, "
+                "run_at = current_localtimestamp() where experiment = ?",
+                [notes, number],
+            )
+        return number
+
+    def _start(self, con: Connection) -> int:
+        [(number,)] = con.execute(
+            scripts.text("experiments/record.sql"), self.description
+        ).fetchall()
+        datasets = [
+            {
+                "dataset": each.name,
+                "project": each.dataset.project,
+                "data_hash": each.dataset.data_hash,
+                "recipe_version": self.recipe_versions.get(each.name),
+                "rows": len(each.defective),
+                "defective": int(each.defective.sum()),
+            }
+            for each in self.study.datasets
+        ]
+        methods = [
+            {
+                "dataset": self.study.datasets[trial.target].name,
+                "method": trial.method,
+                "training": self.study.settings.methods[trial.method].training,
+                "metrics": list(trial.metrics),
+            }
+            for trial in self.trials
+        ]
+        for table, rows in (("experiment_datasets", datasets), ("experiment_methods", methods)):
+            con.register("dq rows", pl.DataFrame(rows, infer_schema_length=None))
+            con.execute(
+                f'insert into main.{table} by name select ? as experiment, * from "dq rows"',
+                [number],
+            )
+        return int(number)
+
+
+def _describe(con: Connection, study: Study) -> dict[str, Any]:
+    """A row of `experiments`, with a fingerprint of everything that decides the results."""
+    settings, own = study.settings, study.settings.estimators
+    learner = settings.learner if isinstance(settings.learner, str) else repr(settings.learner)
+    [(sql_version,)] = con.sql("select main.sql_version()").fetchall()
+    description = {
+        "command": settings.command,
+        "methods": list(settings.methods),
+        "metrics": settings.metrics and list(settings.metrics),
+        "view": settings.view,
+        "allow_overlap": settings.allow_overlap,
+        "repeats": settings.repeats,
+        "folds": settings.folds,
+        "seed": settings.seed,
+        "learner": learner,
+        "gis": json.dumps(asdict(settings.genetic), default=float)
+        if "gis" in settings.methods
+        else None,
+        "estimators": json.dumps(own) if own else None,
+        "method_version": method_version(),
+        "sql_version": sql_version,
+    }
+    libraries = [np.__version__, learner != training.DEFAULT and metadata.version("scikit-learn")]
+    # The code of a user's estimator may have changed, and nothing here would show it.
+    salt = secrets.token_hex() if own else None
+    rows = [each.digest() for each in study.datasets]
+    everything = repr([description, libraries, salt, rows, scripts.version("experiments")])
+    return description | {"fingerprint": hashlib.sha256(everything.encode()).hexdigest()[:24]}
+
+
+def _find(con: Connection, fingerprint: str) -> int | None:
+    query = "select max(experiment) from main.experiments where fingerprint = ?"
+    [(number,)] = con.execute(query, [fingerprint]).fetchall()
+    return None if number is None else int(number)

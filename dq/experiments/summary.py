@@ -1,0 +1,163 @@
+"""What a table of medians comes to: means, the verdict of the baselines, and paired tests."""
+
+import math
+from collections import Counter
+from dataclasses import asdict
+from itertools import combinations
+
+import numpy as np
+
+from dq import comparison, database, measures
+from dq.database import Location
+from dq.errors import DqError, unknown
+from dq.experiments import stored
+from dq.experiments.notes import listed
+from dq.measures import Floats
+from dq.progress import log
+from dq.table import Table
+
+BASELINES = ("manual_down", "flag_all")
+MAIN_MEASURES = ("recall", "precision", "f1", "gmean", "mcc", "auc")
+_JUDGED = {"f1": "F1", "mcc": "MCC", "auc": "AUC"}
+
+
+def by_method(medians: Table, measure: str) -> dict[str, Floats]:
+    """For each method, a measure on each dataset in name order: NaN where it has none."""
+    if measure not in measures.NAMES:
+        raise unknown("measure", measure, measures.NAMES)
+    rows = medians.select("dataset", "method", measure).rows()
+    place = {name: i for i, name in enumerate(sorted({row[0] for row in rows}))}
+    values = {row[1]: np.full(len(place), np.nan) for row in rows}
+    for dataset, method, value in rows:
+        values[method][place[dataset]] = value
+    return values
+
+
+def means(medians: Table) -> Table:
+    """A row for each method: its number of datasets, and each measure's mean where defined."""
+    columns = {measure: by_method(medians, measure) for measure in measures.NAMES}
+    datasets = Counter(method for (method,) in medians.select("method").rows())
+    return Table.of_records(
+        [
+            {"method": method, "datasets": count}
+            | {measure: _mean(values[method]) for measure, values in columns.items()}
+            for method, count in datasets.items()
+        ]
+    )
+
+
+def verdict(medians: Table) -> list[str]:
+    """Sentences on which methods fail to beat the baselines, and on undefined measures."""
+    values = {label: by_method(medians, measure) for measure, label in _JUDGED.items()}
+    rivals = [method for method in values["F1"] if method not in BASELINES]
+    sentences = []
+    for baseline in reversed(BASELINES):
+        if not rivals or baseline not in values["F1"]:
+            continue
+        failures: dict[str, list[str]] = {}
+        judged = []
+        for label, own in values.items():
+            margins = {rival: _mean(own[rival] - own[baseline]) for rival in rivals}
+            judged += [label] * any(margin is not None for margin in margins.values())
+            if losers := [
+                r for r, margin in margins.items() if margin is not None and margin < 1e-12
+            ]:
+                verb = "fail" if len(losers) > 1 else "fails"
+                failures.setdefault(f"{listed(losers)} {verb} to beat {baseline}", []).append(label)
+        if failures:
+            parts = [f"mean {listed(labels)}, {text}" for text, labels in failures.items()]
+            sentences.append(f"In {'; in '.join(parts)}.")
+        elif judged:
+            sentences.append(f"Every method beats {baseline} in mean {listed(judged)}.")
+    return sentences + _undefined(medians)
+
+
+def ranking(medians: Table, measure: str = "mcc") -> tuple[list[str], comparison.Ranking]:
+    """The methods, and their mean ranks in that order on the datasets where all have a value."""
+    values = _higher_is_better(medians, measure)
+    return list(values), comparison.ranking(np.column_stack(list(values.values())))
+
+
+def pairs(medians: Table, measure: str = "mcc", against: str | None = None) -> Table:
+    """Each pair of methods, or each method against one, with Holm's correction over those tests.
+
+    Differences and effect sizes are positive where `method` is the better.
+    """
+    values = _higher_is_better(medians, measure)
+    if against is not None and against not in values:
+        raise unknown("method of this experiment", against, values)
+    methods, ranks = ranking(medians, measure)
+    rank = dict(zip(methods, ranks.mean_ranks, strict=True))
+    best_first = sorted(methods, key=lambda method: rank[method])
+    tested = [
+        {"method": method, "against": other, "measure": measure}
+        | asdict(comparison.paired(values[method], values[other]))
+        for method, other in (
+            [(method, against) for method in best_first if method != against]
+            if against
+            else combinations(best_first, 2)
+        )
+    ]
+    for row, p_holm in zip(
+        tested, comparison.holm([row["p_value"] for row in tested]), strict=True
+    ):
+        row |= {
+            "p_holm": float(p_holm),
+            "rank": rank[row["method"]],
+            "against_rank": rank[row["against"]],
+        }
+    return Table.of_records([{k: None if v != v else v for k, v in row.items()} for row in tested])
+
+
+def compare(
+    experiment: int | None = None,
+    *,
+    measure: str = "mcc",
+    against: str | None = None,
+    db: Location = None,
+) -> Table:
+    """Test the methods of a stored experiment, by default the last, against each other.
+
+    A row for each pair, with one value per dataset: Wilcoxon's signed-rank test with Holm's
+    correction, Cohen's d, Cliff's delta, and both methods' mean ranks.
+    """
+    with database.reading(db) as con:
+        found = stored.experiment(con, experiment)
+        medians = stored.medians(con, found["experiment"])
+    number = found["experiment"]
+    if not found["is_finished"]:
+        raise DqError(f"Experiment {number} was interrupted. Run its command again to finish it.")
+    if not found["is_current"]:
+        log.warning("Since experiment %d was run, %s.", number, found["stale_reason"])
+    methods, ranks = ranking(medians, measure)
+    if len(methods) < 2:
+        raise DqError(f"Fewer than two methods of experiment {number} have a value of {measure}.")
+    log.info(
+        "Experiment %d, by %s. On the %d datasets where all methods have it, Friedman's p is %.2g "
+        "and the critical difference of mean ranks is %.2f.",
+        *(number, measure, ranks.datasets, ranks.p_value, ranks.critical_difference),
+    )
+    return pairs(medians, measure, against)
+
+
+def _higher_is_better(medians: Table, measure: str) -> dict[str, Floats]:
+    sign = -1 if measure in measures.LOWER_IS_BETTER else 1
+    return {method: sign * values for method, values in by_method(medians, measure).items()}
+
+
+def _mean(values: Floats) -> float | None:
+    defined = values[~np.isnan(values)]
+    return math.fsum(defined) / len(defined) if len(defined) else None
+
+
+def _undefined(medians: Table) -> list[str]:
+    where: dict[str, list[str]] = {}
+    for measure in MAIN_MEASURES:
+        rows = medians.select("dataset", measure).rows()
+        if datasets := list(dict.fromkeys(name for name, value in rows if value is None)):
+            where.setdefault(listed(datasets), []).append(measure)
+    return [
+        f"On {datasets}, {listed(names)} {'are' if len(names) > 1 else 'is'} undefined for some or "
+        "all methods (one class only, or nothing flagged). Means leave that out."
+        for datasets, names in where.items()
+    ]
