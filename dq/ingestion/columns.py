@@ -87,7 +87,6 @@ def _profile(con: Connection, columns: list[str], last_row: int) -> dict[str, Te
     if not columns:
         return {}
     rows = con.execute(
-        scripts.text("preparation/text_columns.sql"),
-        {"columns": columns, "last_row": last_row, "few": FEW_VALUES},
+        scripts.text("preparation/text_columns.sql"), [columns, last_row, FEW_VALUES]
     ).fetchall()
     return dict.fromkeys(columns, Text()) | {name: Text(*profile) for name, *profile in rows}

@@ -94,7 +94,7 @@ def _one_of(con: Connection, candidates: list[Column]) -> Column | None:
     values = {column: _values(con, column) for column in candidates}
     [(disagreements,)] = con.execute(
         scripts.text("preparation/label_disagreements.sql"),
-        {"labels": [column.name for column in candidates]},
+        [[column.name for column in candidates]],
     ).fetchall()
     if disagreements or not all(map(_is_understood, values.values())):
         raise DqError(
@@ -174,14 +174,15 @@ def _check_positive(column: Column, values: list[_Value], positive: str) -> None
         fits = any(value.is_defective for value in values) or len(values) == 1
     if not fits:
         raise DqError(
-            f"--positive {shlex.quote(positive)} does not fit the label {column.name}, whose values "
-            f"are {_spellings(values)}. Give one, several with commas between, or a limit ('>=2')."
+            f"--positive {shlex.quote(positive)} does not fit the label {column.name}, whose "
+            f"values are {_spellings(values)}. Give one, several with commas between, or a limit "
+            "such as '>=2'."
         )
 
 
 def _values(con: Connection, column: Column, positive: str | None = None) -> list[_Value]:
     query = scripts.text("preparation/label_values.sql")
-    rows = con.execute(query, {"label": column.name, "positive": positive}).fetchall()
+    rows = con.execute(query, [column.name, positive]).fetchall()
     return [_Value(*row) for row in rows]
 
 

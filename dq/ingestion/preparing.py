@@ -84,41 +84,43 @@ def _record(
 ) -> None:
     metrics = roles.metric_names(assigned)
     edition = editions.recognise(con, loaded.rows, metrics.values())
-    con.execute(
-        scripts.text("preparation/record_dataset.sql"),
-        {
-            "dataset": source.name,
-            "project": catalog.dataset_name(choices.project or "")
-            or (edition and edition.project)
-            or _project(source, loaded, assigned),
-            "source": str(source.path.resolve()) if source.path else source.origin,
-            "sha256": source.sha256,
-            "label": label and label.column,
-            "positive": label and label.positive,
-            "size": roles.size(assigned, choices),
-            "identifiers": roles.identifiers(assigned, choices),
-            "options": choices.as_json(),
-            "edition": edition and edition.name,
-            "edition_note": edition and edition.note,
-        },
-    )
-    con.execute(
-        "insert into main.column_roles select ?, unnest(?), unnest(?), unnest(?), unnest(?), unnest(?)",
-        [
-            source.name,
-            list(range(1, len(assigned) + 1)),
-            [column.name for column in assigned],
-            [role.kind for role in assigned.values()],
-            [metrics.get(column) for column in assigned],
-            [role.reason for role in assigned.values()],
-        ],
-    )
+    dataset = {
+        "dataset": source.name,
+        "project": catalog.dataset_name(choices.project or "")
+        or (edition and edition.project)
+        or _project(source, loaded, assigned),
+        "source": str(source.path.resolve()) if source.path else source.origin,
+        "sha256": source.sha256,
+        "label": label and label.column,
+        "positive": label and label.positive,
+        "size": roles.size(assigned, choices),
+        "identifiers": roles.identifiers(assigned, choices),
+        "options": choices.as_json(),
+        "edition": edition and edition.name,
+        "edition_note": edition and edition.note,
+    }
+    column_roles = {
+        "column_name": [column.name for column in assigned],
+        "role": [role.kind for role in assigned.values()],
+        "metric": [metrics.get(column) for column in assigned],
+        "reason": [role.reason for role in assigned.values()],
+    }
+    con.execute(scripts.text("preparation/record_dataset.sql"), [dataset])
+    con.execute(scripts.text("preparation/record_roles.sql"), [source.name, column_roles])
 
 
 def _project(source: Source, loaded: readers.Loaded, assigned: Roles) -> str:
+    for column in assigned:
+        is_project = column.hint == "project" and not column.canonical.startswith("name")
+        if is_project and column.text and column.text.different > 1:
+            log.warning(
+                "%s: %s names several projects, but a dataset counts as one. Split the file before "
+                "a cross-project experiment, or the pool may hold the target's project.",
+                *(source.name, column.name),
+            )
     if stated := projects.stated_in(list(assigned)):
         return projects.project([stated], folder=stated)
     is_renamed = catalog.dataset_name(loaded.stem or "") != source.name
-    titles = [source.name if is_renamed else None, loaded.stem, getattr(loaded, "relation", None)]
+    titles = [source.name if is_renamed else None, loaded.stem, loaded.relation]
     folder = source.path.resolve().parent.name if source.path else ""
     return projects.project([title for title in titles if title], folder)

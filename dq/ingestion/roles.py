@@ -72,20 +72,15 @@ def by_content(con: Connection, roles: Roles, label: Label | None, rows: int) ->
         return {}
     fewest, most = _ROWS_PER_CLASS
     rows_per_class = max(fewest, min(most, _SAMPLED_CELLS // len(doubtful) // 2))
-    con.execute(
-        scripts.text("preparation/sampled_cells.sql"),
-        {"metrics": list(doubtful), "rows_per_class": rows_per_class},
-    )
-    findings = con.execute(
-        scripts.text("preparation/numeric_identifiers.sql"),
-        {"rows": rows, "metric_count": len(metrics), "first": metrics.get(next(iter(roles)))},
-    ).fetchall()
+    con.execute(scripts.text("preparation/sampled_cells.sql"), [list(doubtful), rows_per_class])
+    first = metrics.get(next(iter(roles)))
+    findings = _findings(con, "numeric_identifiers", rows, len(metrics), first)
     if label:
-        query = scripts.text("preparation/label_copies.sql")
-        findings += con.execute(query, {"label": label.column}).fetchall()
+        findings |= _findings(con, "label_correlates", label.column)
+        findings |= _findings(con, "label_copies")
     return {
         doubtful[name]: _FINDINGS[finding]
-        for name, finding in findings
+        for name, finding in sorted(findings.items())
         # Past bugs foretell new ones well, and honestly.
         if doubtful[name].hint != "history" or finding != "noisy"
     }
@@ -129,6 +124,10 @@ def listed(roles: Roles) -> str:
     return notes.with_reasons(
         (column.name, role.reason or role.kind) for column, role in roles.items()
     )
+
+
+def _findings(con: Connection, test: str, *parameters: object) -> dict[str, str]:
+    return dict(con.execute(scripts.text(f"preparation/{test}.sql"), parameters).fetchall())
 
 
 def _likely_role(column: Column) -> Role:

@@ -12,9 +12,10 @@ from dq.errors import DqError
 from dq.ingestion import downloads
 from dq.outputs import sha256
 from dq.progress import log, track
+from dq.readers.archives import MDP_METRICS
 
 _RESERVED = ("main", "temp", "system", "information_schema", "pg_catalog")
-_MDP_METRICS = "_product_module_metrics"
+_OTHER_MDP_TABLES = ("product", "defect", "static", "dynamic", "requirement", "odc")
 
 
 @dataclass(frozen=True)
@@ -89,14 +90,12 @@ def _files(path: Path) -> list[Path]:
             "not searched: name them."
         )
     # An unpacked MDP archive has tables of requirements and defect reports beside its metrics.
-    codes = {f.name.lower().partition("_")[0] for f in files if _MDP_METRICS in f.name.lower()}
-    others = tuple(
-        f"{code}_{table}"
-        for code in codes
-        for table in ("product", "defect", "static", "dynamic", "requirement", "odc")
-    )
+    codes = {match[1].lower() for file in files if (match := MDP_METRICS.fullmatch(file.name))}
+    others = tuple(f"{code}_{table}_" for code in codes for table in _OTHER_MDP_TABLES)
     return [
-        f for f in files if _MDP_METRICS in f.name.lower() or not f.name.lower().startswith(others)
+        file
+        for file in files
+        if MDP_METRICS.fullmatch(file.name) or not file.name.lower().startswith(others)
     ]
 
 
@@ -112,8 +111,8 @@ def _checked(sources: list[Source]) -> list[Source]:
     for source in sources:
         if source.name in _RESERVED or not source.name:
             raise DqError(
-                f"The dataset of {source.origin} cannot be named {source.name!r}: DuckDB keeps that "
-                f"name for itself. Give it another, such as --name {source.name}_data"
+                f"The dataset of {source.origin} cannot be named {source.name!r}: DuckDB keeps "
+                f"that name for itself. Give it another, such as --name {source.name}_data"
             )
         other = by_name.setdefault(source.name, source)
         if other.sha256 != source.sha256:

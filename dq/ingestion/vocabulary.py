@@ -24,7 +24,7 @@ _PATTERNS: dict[Hint, str] = {
         (.*_)?(id|uid|uuid|guid|hash|sha|sha1) | unnamed | index | idx | key | row | commit
         | (row|transaction|commit|module|class|file|method|bug|change|issue|project)_?(id|no|nr)
         | (row|serial|record)_?(num|number) | line | (start|end)_?(line|column) | path
-        | (file|class|method|module|package|function|plugin|long)(_?(name|path))?
+        | (file|class|method|module|package|function|plugin)(_?(name|path))?
     """,
     "version": r"""
         ((project|product|release|app|software)_?)?(version|release|revision|build)
@@ -36,7 +36,8 @@ _PATTERNS: dict[Hint, str] = {
     """,
     "history": rf"""
         pre | (is_?)?fix(es)? | (?!post|future|next).*bug_?fix(es|ing|_.*)?
-        | (?=.*({_BUG}|fix))((.*_)?{_PAST}(_.*)? | .*until.* | .*_to_date | {_PAST}(release)?{_BUG}s?)
+        | (?=.*({_BUG}|fix))((.*_)?{_PAST}(_.*)? | .*until.* | .*_to_date)
+        | {_PAST}(release)?{_BUG}s?
     """,
     "property": r"""
         .*(find|spot)_?bugs.* | (halstead|delivered).* | constructor

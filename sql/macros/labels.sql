@@ -15,7 +15,7 @@ create macro defect_word(word) as
 case
     when regexp_full_match(word, 'bug(gy)?|defect(ive)?|faulty?|(bug|defect|fault).?prone|fp')
         then true
-    when regexp_full_match(word, 'clean|nfp|(no[nt]?.?)(bug|defect|fault).*|(bug|defect|fault).?free')
+    when regexp_full_match(word, 'clean|nfp|no[nt]?.?(bug|defect|fault).*|(bug|defect|fault).?free')
         then false
 end;
 comment on macro defect_word is 'True for a word such as buggy, false for one such as clean';
@@ -27,32 +27,35 @@ case
 end;
 comment on macro yes_or_no is 'True for a word such as yes, false for one such as no';
 
-create macro is_defective(label) as
-case
-    -- The type is known when the query is planned, so only one branch ever runs.
-    when typeof(label) <> 'VARCHAR' then try_cast(label as double) >= 1
-    when not is_unknown_label(label) then coalesce(
-        yes_or_no(label_text(label)),
-        defect_word(label_text(label)),
-        try_cast(label_text(label) as double) >= 1
-    )
-end;
+-- Chosen by type, so that a numeric label pays nothing for the words.
+create macro is_defective(label varchar) as coalesce(
+    yes_or_no(label_text(label)),
+    defect_word(label_text(label)),
+    nullif(try_cast(label_text(label) as double), 'nan') >= 1
+),
+(label) as label::double >= 1;
 comment on macro is_defective is 'Whether a count is at least 1, or a word means defective';
 
 create macro is_mdp_defective(error_count) as
 error_count is not null and is_defective(error_count);
 comment on macro is_mdp_defective is 'As is_defective, but the MDP leaves a count of 0 blank';
 
+create macro is_over(label, positive) as
+case
+    when positive like '>=%' then try_cast(label as double) >= try_cast(positive[3:] as double)
+    else try_cast(label as double) > try_cast(positive[2:] as double)
+end;
+comment on macro is_over is 'Whether a label meets a limit such as `>2` or `>=2`';
+
 create macro is_positive(label, positive) as
 case
     when typeof(label) = 'VARCHAR' and is_unknown_label(label) then null
-    when positive like '>=%' then try_cast(label as double) >= try_cast(positive[3:] as double)
-    when positive like '>%' then try_cast(label as double) > try_cast(positive[2:] as double)
+    when positive like '>%' then is_over(label, positive)
     when typeof(label) in ('BIGINT', 'DOUBLE')
-        then try_cast(label as double) in try_cast(string_split(positive, ',') as double[])
-    else label_text(label) in [label_text(word) for word in string_split(positive, ',')]
+        then list_contains(try_cast(split(positive, ',') as double[]), try_cast(label as double))
+    else list_contains([label_text(word) for word in split(positive, ',')], label_text(label))
 end;
-comment on macro is_positive is 'Whether a label is among values (`high,low`) or over a limit (`>2`)';
+comment on macro is_positive is 'Whether a label is among values, as `high,low`, or over a limit';
 
 create macro flag_number(flag) as is_defective(flag)::bigint;
 comment on macro flag_number is 'A yes or no as the metric 1 or 0';

@@ -1,7 +1,4 @@
-insert into main.datasets (
-    dataset, project, source, sha256, label, positive, size, identifiers,
-    options, edition, edition_note, ingested_at
-) values (
-    $dataset, $project, $source, $sha256, $label, $positive, $size, $identifiers,
-    $options, $edition, $edition_note, current_localtimestamp()
-);
+-- $1 is a struct with a field for each column that ingest fills.
+insert into main.datasets by name
+select *, current_localtimestamp() as ingested_at
+from (select unnest($1)) as given;

@@ -1,10 +1,10 @@
--- What the text columns $columns of `raw` hold, up to row $last_row.
+-- What the text columns $1 of `raw` hold, up to row $2.
 with cells as (
     select
-        unnest($columns) as column_name,
-        unnest([*columns($columns)]) as cell
+        unnest($1) as column_name,
+        unnest([*columns($1)]) as cell
     from raw
-    where row_id <= $last_row
+    where row_id <= $2
 ),
 
 cell_counts as (
@@ -17,13 +17,13 @@ cell_counts as (
 words as (
     select
         *,
-        -- A label has few values, so a column of names is spared the work.
+        -- A label has at most $3 values, so a column of names is spared the work.
         case
-            when count(*) over (partition by column_name) <= $few then main.label_text(cell)
+            when count(*) over (partition by column_name) <= $3 then main.label_text(cell)
         end as word,
-        coalesce(
-            word in ('0', '1') or coalesce(main.yes_or_no(word), main.defect_word(word)) is not null,
-            false
+        main.defect_word(word) is not null as is_defect_word,
+        word is not null and (
+            word in ('0', '1') or main.yes_or_no(word) is not null or is_defect_word
         ) as is_answer,
         word is not null and main.is_unknown_label(word) as is_blank
     from cell_counts
@@ -35,6 +35,6 @@ select
     count(*) as different,
     min(cell) as example,
     bool_or(is_answer) and bool_and(is_answer or is_blank) as is_yes_or_no,
-    bool_or(main.defect_word(word) is not null) as has_defect_word
+    bool_or(is_defect_word) as has_defect_word
 from words
 group by column_name;

@@ -35,6 +35,11 @@ def test_a_constant_column_outweighs_the_file_name(examine, write):
     assert examine(file)["project"] == "web_shop"
 
 
+def test_a_file_of_several_projects_is_warned_about(examine, caplog):
+    examine({"project": ["ant", "ivy"], "loc": [1, 2], "bug": [0, 1]})
+    assert "several projects" in caplog.text
+
+
 def test_an_arff_relation_names_the_project(examine):
     Path("a.arff").write_text("@relation shop-1.2\n@attribute loc numeric\n@data\n1\n2\n")
     assert examine("a.arff")["project"] == "shop"
