@@ -8,6 +8,7 @@ from dq.reporting.findings import Finding, find
 from dq.reporting.validations import Run
 from dq.table import Table
 
+_EXAMPLES = 3
 _MOST_EXAMPLE_METRICS = 8
 
 
@@ -48,7 +49,7 @@ def gather(con: Connection, summary: dict[str, Any], runs: list[Run]) -> dict[st
 
 
 def _example_ids(rule: dict[str, Any]) -> list[int]:
-    return list(rule["example_row_ids"] or [])
+    return list(rule["example_row_ids"] or [])[:_EXAMPLES]
 
 
 def _module_names(

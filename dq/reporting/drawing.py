@@ -63,4 +63,5 @@ def name_rows(axes: Axes, names: list[str]) -> None:
 def legend_above(figure: Figure) -> None:
     """One row of keys to the first panel, where it can hide no mark."""
     handles, labels = figure.axes[0].get_legend_handles_labels()
-    figure.legend(handles, labels, loc="outside upper center", ncols=len(labels))
+    if keys := dict(zip(labels, handles, strict=True)):
+        figure.legend(keys.values(), keys, loc="outside upper center", ncols=len(keys))

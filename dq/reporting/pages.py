@@ -43,7 +43,11 @@ def _templates() -> jinja2.Environment:
         auto_reload=False,
     )
     templates.filters.update(
-        slug=slug, cell=wording.cell, heading=wording.heading, counted=wording.counted
+        slug=slug,
+        cell=wording.cell,
+        heading=wording.heading,
+        counted=wording.counted,
+        minute="{:%Y-%m-%d %H:%M}".format,
     )
     templates.globals.update(version=__version__, numeric_columns=formats.numeric_columns)
     return templates

@@ -4,12 +4,20 @@ import os
 import webbrowser
 from collections import defaultdict
 from pathlib import Path
+from typing import Any
 
 from dq import database, outputs
 from dq.database import Connection, Location, catalog
+from dq.database.catalog import Dataset
+from dq.experiments import stored
 from dq.progress import log, track
-from dq.reporting import dataset_page, pages, validations
+from dq.reporting import dataset_page, pages, releases, validations
 from dq.reporting.findings import find
+from dq.table import Table
+
+Record = dict[str, Any]
+Results = dict[str, list[tuple[Record, Table]]]
+"""For each dataset, the experiments that it was in, the latest first, each with its own rows."""
 
 
 def report(
@@ -20,31 +28,45 @@ def report(
     `open` shows that page in a browser.
     """
     with database.reading(db) as con:
-        catalog.select(con)  # Refuses an empty database, and one with a broken dataset.
+        datasets = catalog.select(con)
         with outputs.new_folder(Path(out)) as folder:
-            _write_site(con, folder, database.locate(db).name)
+            _write_site(con, folder, datasets, database.locate(db).name)
     index = Path(out) / "index.html"
     if open and not webbrowser.open(index.resolve().as_uri()):
         log.warning("Found no browser to start. Open %s in one.", index.resolve())
     return index
 
 
-def _write_site(con: Connection, folder: Path, file_name: str) -> None:
-    overview = find(con, "report/overview.sql")
+def _write_site(con: Connection, folder: Path, datasets: list[Dataset], file_name: str) -> None:
     runs = validations.stored_runs(con)
+    validations.write_data_docs(folder, runs)
     runs_of = defaultdict(list)
     for run in runs:
         runs_of[run.dataset].append(run)
 
+    experiments = stored.experiments(con)
+    scores = _write_experiments(con, folder, experiments, {dataset.name for dataset in datasets})
+    leak_costs = _leak_costs(con)
+    neighbours = releases.neighbours(datasets)
+
+    overview = find(con, "report/overview.sql")
     summaries = overview.table.records()
     for summary in track(summaries, "Describing datasets"):
         name = summary["dataset"]
         found = dataset_page.gather(con, summary, runs_of[name])
         summary |= found["seen"].table.records()[0]
-        page = f"datasets/{pages.slug(name)}.html"
-        pages.write(folder, page, "dataset.html", summary=summary, runs=runs_of[name], **found)
+        pages.write(
+            folder,
+            f"datasets/{pages.slug(name)}.html",
+            "dataset.html",
+            summary=summary,
+            runs=runs_of[name],
+            releases=releases.overlap(con, name, neighbours[name]),
+            scores=scores[name],
+            leak_costs=leak_costs[name],
+            **found,
+        )
 
-    validations.write_data_docs(folder, runs)
     pages.write(
         folder,
         "index.html",
@@ -52,5 +74,41 @@ def _write_site(con: Connection, folder: Path, file_name: str) -> None:
         file_name=file_name,
         datasets=summaries,
         sql=overview.sql,
-        runs_of=runs_of,
+        checks=sorted({(run.suite, run.view) for run in runs}),
+        runs={(run.dataset, run.suite, run.view): run for run in runs},
+        experiments=experiments,
     )
+
+
+def _write_experiments(
+    con: Connection, folder: Path, experiments: list[Record], datasets: set[str]
+) -> Results:
+    pages.write(folder, "experiments/index.html", "experiments.html", experiments=experiments)
+    scores: Results = defaultdict(list)
+    for experiment in track([e for e in experiments if e["is_finished"]], "Drawing experiments"):
+        from dq.reporting import experiment_page  # Without an experiment, matplotlib is not needed.
+
+        medians = find(con, "experiments/medians.sql", experiment["experiment"])
+        experiment_page.write(folder, experiment, medians, datasets)
+        _file_by_dataset(scores, experiment, medians.table)
+    return scores
+
+
+def _leak_costs(con: Connection) -> Results:
+    costs: Results = defaultdict(list)
+    for experiment in stored.experiments(con, "leak_cost"):
+        if experiment["is_finished"]:
+            from dq.experiments import leak_cost
+
+            _file_by_dataset(
+                costs, experiment, leak_cost.differences(con, experiment["experiment"])
+            )
+    return costs
+
+
+def _file_by_dataset(results: Results, experiment: Record, table: Table) -> None:
+    rows = defaultdict(list)
+    for row in table.records():
+        rows[row.pop("dataset")].append(row)
+    for dataset, own in rows.items():
+        results[dataset].append((experiment, Table.of_records(own)))

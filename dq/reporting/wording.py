@@ -16,6 +16,10 @@ _HEADINGS = {
     "gmean": "GMean",
     "loc": "LOC",
     "mcc": "MCC",
+    "leak_free": "Leak-free",
+    "leak_free_bayes_percent": "Leak-free: Bayes %",
+    "leak_free_forest_percent": "Leak-free: forest %",
+    "p_holm": "Holm's p",
     "p_value": "p",
     "recall_at_20": "Recall at 20 %",
 }

@@ -1,50 +1,54 @@
 """Section IV.D of Gray et al.: random data, which has nothing to learn, with some rows repeated."""
 
 from collections import defaultdict
+from statistics import fmean
 from typing import Any
 
 import numpy as np
 from joblib import Parallel, delayed
+from sklearn.ensemble import RandomForestClassifier
 
 from dq import database
+from dq.experiments.training import Learner, fit_predict
 from dq.leakage import folds
-from dq.learners import naive_bayes
 from dq.measures import Flags, Floats
 from dq.progress import track
 
-ROWS, FEATURES, TREES = 1000, 10, 100
+ROWS, FEATURES = 1000, 10
 REPEATED_PERCENTS = (0, 25, 50, 75, 100)
-_FEATURES_PER_SPLIT = 4  # Weka's default: log2(features) + 1.
+# Weka tries log2(features) + 1 of the features at each split.
+LEARNERS = {"forest": RandomForestClassifier(100, max_features=4), "bayes": "naive_bayes"}
 
 
 def accuracies(repeats: int, seed: int) -> list[dict[str, Any]]:
     """For each level of repeats, percent accuracy over `repeats` runs of 10-fold validation."""
-    # Each test set: its level, whether its folds are leak-free, the data and the rows to test.
-    splits = []
+    places, splits = [], []
     with database.scratch() as con:
         for level in REPEATED_PERCENTS:
             metrics, defective = random_data(level, seed)
-            for leak_free in (False, True):
+            for prefix in ("", "leak_free_"):
                 assigned = folds.assign(
-                    con, metrics, defective, repeats=repeats, seed=seed, leak_free=leak_free
+                    con, metrics, defective, repeats=repeats, seed=seed, leak_free=bool(prefix)
                 )
                 tests = [repeat == fold for repeat in assigned for fold in np.unique(repeat)]
-                splits += [(level, leak_free, (metrics, defective, test)) for test in tests]
+                splits += [(metrics, defective, test) for test in tests]
+                places += [(level, prefix)] * len(tests)
 
-    forests = Parallel(n_jobs=-1, return_as="generator")(
-        delayed(_forest_accuracy)(*split, TREES, [seed, number])
-        for number, (*_, split) in enumerate(splits)
+    seeds = np.random.SeedSequence(seed).generate_state(len(splits)).tolist()
+    # Processes, not threads: a forest of small trees holds the GIL for much of its time.
+    results = Parallel(n_jobs=-1, return_as="generator")(
+        delayed(_test)(LEARNERS, *split, own_seed)
+        for split, own_seed in zip(splits, seeds, strict=True)
     )
     scores: dict[int, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
-    for forest, (level, leak_free, split) in zip(
-        track(forests, "Growing forests", len(splits)), splits, strict=True
+    for result, (level, prefix) in zip(
+        track(results, "Growing forests", len(splits)), places, strict=True
     ):
-        prefix = "leak_free_" * leak_free
-        scores[level][f"{prefix}forest_percent"].append(forest)
-        scores[level][f"{prefix}bayes_percent"].append(_bayes_accuracy(*split))
+        for learner, accuracy in result.items():
+            scores[level][f"{prefix}{learner}_percent"].append(100 * accuracy)
     return [
-        {"repeats": f"{level} %"} | {name: 100 * float(np.mean(v)) for name, v in by_name.items()}
-        for level, by_name in scores.items()
+        {"repeats": f"{level} %"} | {column: fmean(values) for column, values in found.items()}
+        for level, found in scores.items()
     ]
 
 
@@ -56,18 +60,12 @@ def random_data(repeated_percent: int, seed: int) -> tuple[Floats, Flags]:
     return metrics[rows], defective[rows]
 
 
-def _forest_accuracy(
-    metrics: Floats, defective: Flags, test: Flags, trees: int, seed: list[int]
-) -> float:
-    from sklearn.ensemble import RandomForestClassifier
-
-    state = int(np.random.default_rng(seed).integers(2**32))
-    forest = RandomForestClassifier(trees, max_features=_FEATURES_PER_SPLIT, random_state=state)
-    forest.fit(metrics[~test], defective[~test])
-    return float(forest.score(metrics[test], defective[test]))
-
-
-def _bayes_accuracy(metrics: Floats, defective: Flags, test: Flags) -> float:
-    model = naive_bayes.fit(metrics[~test], defective[~test])
-    flagged = naive_bayes.probability(model, metrics[test]) >= 0.5
-    return float((flagged == defective[test]).mean())
+def _test(
+    learners: dict[str, Learner], metrics: Floats, defective: Flags, test: Flags, seed: int
+) -> dict[str, float]:
+    """Each learner's accuracy on the `test` rows, having trained on the others."""
+    accuracy = {}
+    for name, learner in learners.items():
+        _, flagged = fit_predict(learner, metrics[~test], defective[~test], metrics[test], seed)
+        accuracy[name] = float((flagged == defective[test]).mean())
+    return accuracy

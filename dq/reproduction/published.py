@@ -56,11 +56,13 @@ def every_value(tables: dict[str, Table]) -> Table:
     return Table(["table", "subject", "quantity", "dq", "published", "difference"], rows)
 
 
-def _compared(column: str, ours: float, printed: str) -> dict[str, Any]:
+def _compared(column: str, ours: float | None, printed: str) -> dict[str, Any]:
     if column == "p_value":
         # Mostly a bound, such as "< 0.001", which has no difference.
         return {"published_p_value": printed}
     theirs = json.loads(printed)
+    if ours is None:
+        return {f"published_{column}": theirs, f"difference_{column}": None}
     # Digits that the paper does not print are noise. Adding 0 turns -0.0 into 0.0.
     difference = round(ours - theirs, 1 if column.endswith("percent") else 3) + 0
     return {f"published_{column}": theirs, f"difference_{column}": difference}

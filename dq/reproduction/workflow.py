@@ -11,6 +11,7 @@ from dq.errors import unknown
 from dq.leakage.folds import check_settings
 from dq.progress import log
 from dq.reporting import exhibits, pages
+from dq.reporting.quiet import only_warnings
 from dq.reproduction.published import Reproduction, every_value
 
 if TYPE_CHECKING:
@@ -46,8 +47,9 @@ def run(
     out = Path(out or f"dq-{paper}")
     with outputs.new_folder(out) as folder, TemporaryDirectory(prefix="dq-") as scratch:
         db = Path(scratch) / "reproduction.duckdb"
-        ingestion.ingest(collection=study.COLLECTION, db=db)
-        found: Reproduction = study.reproduce(db, repeats, seed)
+        with only_warnings():
+            ingestion.ingest(collection=study.COLLECTION, db=db)
+            found: Reproduction = study.reproduce(db, repeats, seed)
         pages.write(
             folder,
             "index.html",

@@ -162,13 +162,16 @@ def _stored_result(row: dict[str, Any]) -> ExpectationValidationResult:
     if row["status"] in ("skipped", "error"):
         # Some of its renderers insist on an observed value.
         result, note = {"observed_value": []}, row["detail"]
+    elif not result and not row["example_row_ids"]:
+        # What it counts need not be rows, so there is no share of them.
+        result, note = {"observed_value": row["violations"]}, row["detail"]
     elif not result:
         result = {
             "observed_value": row["violations"],
             "element_count": row["checked_rows"],
             "unexpected_count": row["violations"],
             "unexpected_percent": 100 * row["violations"] / row["checked_rows"],
-            "partial_unexpected_list": [row["detail"]] if row["violations"] else [],
+            "partial_unexpected_list": [row["detail"]],
         }
     return ExpectationValidationResult(
         success=row["status"] == "pass",
