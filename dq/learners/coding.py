@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from dq.learners.compiler import kernel, step
+from dq.learners.compiler import kernel, lean_step, step
 from dq.measures import Floats
 
 Rows = NDArray[np.uint32]
@@ -13,13 +13,11 @@ Rows = NDArray[np.uint32]
 
 
 class Coded(NamedTuple):
-    """A table in which metric `m` of row `r` is `values[codes[m, r]]`."""
+    """A table in which metric `m` of row `r` is `values[codes[r, m]]`."""
 
     codes: Rows
-    values: Floats
-    """The distinct values of each metric in turn, rising."""
-    starts: Rows
-    """Those of metric `m` are `values[starts[m]:starts[m + 1]]`."""
+    values: Floats  # The distinct values of each metric in turn, rising.
+    starts: Rows  # Those of metric `m` are `values[starts[m] : starts[m + 1]]`.
 
 
 def encode(metrics: Floats) -> Coded:
@@ -30,7 +28,7 @@ def encode(metrics: Floats) -> Coded:
 
 @kernel
 def _encode(columns: Floats, order: NDArray[np.intp]) -> Coded:
-    codes = np.empty(columns.shape, np.uint32)
+    codes = np.empty((columns.shape[1], len(columns)), np.uint32)
     values = np.empty(columns.size, np.float64)
     starts = np.zeros(len(columns) + 1, np.uint32)
     count = 0
@@ -39,7 +37,7 @@ def _encode(columns: Floats, order: NDArray[np.intp]) -> Coded:
             if count == starts[m] or columns[m, row] != values[count - 1]:
                 values[count] = columns[m, row]
                 count += 1
-            codes[m, row] = count - 1
+            codes[row, m] = count - 1
         starts[m + 1] = count
     return Coded(codes, values[:count], starts)
 
@@ -47,27 +45,27 @@ def _encode(columns: Floats, order: NDArray[np.intp]) -> Coded:
 @step
 def take(table: Coded, rows: Rows) -> Coded:
     """Some rows of a table, with only the values that they hold."""
-    codes = np.empty((len(table.codes), len(rows)), np.uint32)
+    codes = np.empty((len(rows), table.codes.shape[1]), np.uint32)
     values = np.empty(codes.size, np.float64)
-    starts = np.zeros(len(codes) + 1, np.uint32)
+    starts = np.zeros(len(table.starts), np.uint32)
     recoded = np.zeros(len(table.values), np.uint32)
     count = 0
-    for m in range(len(codes)):
+    for m in range(codes.shape[1]):
         for row in rows:
-            recoded[table.codes[m, row]] = 1
+            recoded[table.codes[row, m]] = 1
         for code in range(table.starts[m], table.starts[m + 1]):
             if recoded[code]:
                 recoded[code] = count
                 values[count] = table.values[code]
                 count += 1
         for i in range(len(rows)):
-            codes[m, i] = recoded[table.codes[m, rows[i]]]
+            codes[i, m] = recoded[table.codes[rows[i], m]]
         starts[m + 1] = count
     return Coded(codes, values[:count], starts)
 
 
 def distinct(metrics: Floats) -> tuple[Rows, Rows]:
-    """The first row of each distinct metric vector, rising, and for each row its vector's number."""
+    """Each distinct metric vector's first row, rising, and each row's vector by its number."""
     # Adding zero turns -0.0 into 0.0, after which equal numbers have equal bits.
     bits = np.add(metrics, 0.0, dtype=np.float64, order="C").view(np.uint64)
     return _distinct(bits)
@@ -94,7 +92,7 @@ def _distinct(bits: NDArray[np.uint64]) -> tuple[Rows, Rows]:
     return firsts[:count], vectors
 
 
-@step
+@lean_step
 def _are_equal(bits: NDArray[np.uint64], row: int, other: int) -> bool:
     differences = 0
     for m in range(bits.shape[1]):
@@ -102,7 +100,7 @@ def _are_equal(bits: NDArray[np.uint64], row: int, other: int) -> bool:
     return differences == 0
 
 
-@step
+@lean_step
 def scramble(word: np.uint64) -> np.uint64:
     """64 bits that look unrelated to `word`: the output function of SplitMix64."""
     word = (word ^ (word >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)

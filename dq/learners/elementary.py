@@ -1,19 +1,17 @@
 """The logarithm and the normal distribution function, in arithmetic alone.
 
 A loop that calls the C library handles one number at a time; a loop over these handles a vector
-register of them. Both are good to 13 digits.
+register of them. Both are good to 12 digits.
 """
 
 import math
 from collections.abc import Callable
-from functools import partial
 
 import numpy as np
 from numpy.polynomial import Chebyshev, Polynomial
 
-from dq.learners.compiler import step
-
-_inlined = partial(step, forceinline=True)
+from dq.learners.compiler import inline_step
+from dq.measures import Floats
 
 _LN_2 = math.log(2)
 _FRACTION_BITS = 52
@@ -23,10 +21,10 @@ _FARTHEST = 21.0  # The tail beyond is below 1e-97, far under the least likeliho
 _BEND = 5.0
 
 
-def _fitted(function: Callable[[float], float], end: float, degree: int) -> tuple[float, ...]:
-    """The coefficients, highest first, of a polynomial close to `function` from 0 to `end`."""
+def _fitted(function: Callable[[float], float], end: float, degree: int) -> Floats:
+    """The coefficients, lowest first, of a polynomial close to `function` from 0 to `end`."""
     series = Chebyshev.interpolate(np.vectorize(function), degree, domain=[0, end])
-    return tuple(series.convert(kind=Polynomial).coef[::-1].tolist())
+    return np.array(series.convert(kind=Polynomial).coef, np.float64)
 
 
 def _tail_slope(u: float) -> float:
@@ -35,27 +33,36 @@ def _tail_slope(u: float) -> float:
     return (math.erfc(z / math.sqrt(2)) * math.exp(z * z / 2) - 1) / u
 
 
-_TAIL = _fitted(_tail_slope, _FARTHEST / (_FARTHEST + _BEND), 16)
-_EXP = _fitted(math.exp, _LN_2, 10)
-_ATANH = tuple(1 / n for n in range(17, 0, -2))
+_TAIL = _fitted(_tail_slope, _FARTHEST / (_FARTHEST + _BEND), 15)
+_EXP = _fitted(math.exp, _LN_2, 11)
+_ATANH = 1 / np.arange(1.0, 16, 2)
 
 
-@_inlined
-def _polynomial(coefficients: tuple[float, ...], x: float) -> float:
-    total = 0.0
-    for coefficient in coefficients:
-        total = total * x + coefficient
+@inline_step
+def _cubic(c: Floats, i: int, x: float) -> float:
+    return float(c[i] + x * (c[i + 1] + x * (c[i + 2] + x * c[i + 3])))
+
+
+@inline_step
+def _polynomial(c: Floats, x: float) -> float:
+    """Of 8, 12 or 16 coefficients. A loop here would stop the caller's from being vectorised."""
+    x4 = (x * x) * (x * x)
+    total = _cubic(c, len(c) - 8, x) + x4 * _cubic(c, len(c) - 4, x)
+    if len(c) >= 12:
+        total = _cubic(c, len(c) - 12, x) + x4 * total
+    if len(c) == 16:
+        total = _cubic(c, 0, x) + x4 * total
     return total
 
 
-@_inlined
+@inline_step
 def _exp(x: float) -> float:
     twos = np.floor(x * (1 / _LN_2))
     power = np.int64(_ONE + (np.int64(twos) << _FRACTION_BITS)).view(np.float64)
     return float(power * _polynomial(_EXP, x - twos * _LN_2))
 
 
-@_inlined
+@inline_step
 def log(x: float) -> float:
     """The natural logarithm of a positive number."""
     bits = np.float64(x).view(np.int64)
@@ -65,7 +72,7 @@ def log(x: float) -> float:
     return float(twos * _LN_2 + 2 * ratio * _polynomial(_ATANH, ratio * ratio))
 
 
-@_inlined
+@inline_step
 def phi(z: float) -> float:
     """The chance that a standard normal variable is below `z`."""
     far = abs(z) if abs(z) < _FARTHEST else _FARTHEST

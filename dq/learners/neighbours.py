@@ -4,23 +4,25 @@
 array([1, 3])
 """
 
+import math
 from collections.abc import Iterator
+from numbers import Integral
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from dq.errors import DqError, unknown
+from dq.learners import checks
 from dq.learners.coding import Rows, distinct
-from dq.learners.compiler import kernel, step
+from dq.learners.compiler import inline_step, kernel, lean_step
 from dq.measures import Floats
 
 DISTANCES = ("euclidean", "manhattan", "chebyshev")
-_EUCLIDEAN, _MANHATTAN, _CHEBYSHEV = range(3)
+_EUCLIDEAN, _MANHATTAN = 0, 1
 
-_BLOCK = 128
-"""How many nearby rows, of the pool or the target, are handled together."""
-_TIE = 1e-13
-"""Distances this close are equal, but for rounding."""
+_BLOCK = 128  # How many nearby rows, of the pool or of the target, are handled together.
+_TIE = 1e-14  # Distances this close differ by rounding alone.
 
 
 class Index(NamedTuple):
@@ -28,15 +30,11 @@ class Index(NamedTuple):
 
     origin: Floats
     span: Floats
-    points: Floats
-    """By block, metric and place in the block."""
-    rows: Rows
-    """By block and place: the first pool row that has the vector."""
-    copies: Rows
-    """By block and place: how many pool rows have it, which is 0 where it only fills a block."""
-    low: Floats
+    points: Floats  # By block, metric and place in the block.
+    rows: Rows  # By block and place, the first pool row that has the vector.
+    copies: Rows  # How many pool rows have it: 0 where it only fills the last block.
+    low: Floats  # By metric and block, the corners of the box around the block.
     high: Floats
-    """By metric and block: the corners of the box around the block."""
 
 
 def nn_filter(
@@ -46,17 +44,28 @@ def nn_filter(
 
     Every tie at the last distance is kept, and each distinct vector once, as its first row.
     """
+    check(k, distance)
+    pool = index(pool_metrics)
+    target = checks.metrics(target_metrics, len(pool.span))
     is_kept = np.zeros(len(pool_metrics), bool)
-    targets = target_metrics[distinct(target_metrics)[0]]
-    for _, rows in neighbours(index(pool_metrics), targets, k, distance):
+    for _, rows in pairs(pool, target[distinct(target)[0]], k, distance):
         is_kept[rows] = True
     return np.flatnonzero(is_kept)
 
 
+def check(k: object, distance: object) -> None:
+    """Refuse a number of neighbours or a distance that the filter cannot use."""
+    if not isinstance(k, Integral) or int(k) < 1:
+        raise DqError(f"The number of neighbours is {k!r}. Give a whole number of 1 or more.")
+    if distance not in DISTANCES:
+        raise unknown("distance", str(distance), DISTANCES)
+
+
 def index(pool_metrics: Floats) -> Index:
-    """A pool, arranged for `neighbours`."""
-    firsts, vectors = distinct(pool_metrics)
-    points = np.asarray(pool_metrics[firsts], np.float64)
+    """A pool, arranged for `pairs`."""
+    pool = checks.metrics(pool_metrics)
+    firsts, vectors = distinct(pool)
+    points = pool.take(firsts, axis=0)
     origin = points.min(axis=0)
     span = points.max(axis=0) - origin
     span[span == 0] = np.inf  # A constant metric adds nothing to any distance, as in Weka.
@@ -66,26 +75,28 @@ def index(pool_metrics: Floats) -> Index:
     filled = np.pad(order, (0, -len(order) % _BLOCK), "edge").reshape(-1, _BLOCK)
     copies = np.bincount(vectors).astype(np.uint32)[filled]
     copies.ravel()[len(order) :] = 0
-    points = points[filled]
-    points = points.transpose(0, 2, 1).copy()
-    low, high = points.min(axis=2).T.copy(), points.max(axis=2).T.copy()
-    return Index(origin, span, points, firsts[filled], copies, low, high)
+    blocks = np.empty((len(filled), len(span), _BLOCK))
+    for block, members in zip(blocks, filled, strict=True):
+        block[:] = points.take(members, axis=0).T
+    low, high = blocks.min(axis=2).T.copy(), blocks.max(axis=2).T.copy()
+    return Index(origin, span, blocks, firsts[filled], copies, low, high)
 
 
-def neighbours(
-    pool: Index, target_metrics: Floats, k: int, distance: str
-) -> Iterator[tuple[NDArray[np.intp], Rows]]:
-    """Batches of pairs, as two arrays: a target row, and a pool row that the filter keeps for it."""
-    points = (target_metrics - pool.origin) / pool.span
-    order = _nearby_together(points)
-    k = min(k, int(pool.copies.sum()))
+def pairs(pool: Index, target: Floats, k: int, distance: str) -> Iterator[tuple[Rows, Rows]]:
+    """Batches of pairs, as two arrays: a target row, and a pool row that it keeps."""
+    with np.errstate(over="ignore"):
+        points = np.clip((target - pool.origin) / pool.span, -checks.LARGEST, checks.LARGEST)
+    order = _nearby_together(points).astype(np.uint32)
+    k, kind = min(int(k), int(pool.copies.sum())), DISTANCES.index(distance)
     for start in range(0, len(order), _BLOCK):
         batch = order[start : start + _BLOCK]
-        queries = np.ascontiguousarray(points[batch])
-        gaps = _gaps(pool, queries, DISTANCES.index(distance))
-        likeliest = np.argsort(gaps.min(axis=0))
-        found = _search(pool, queries, k, DISTANCES.index(distance), gaps, likeliest)
-        yield batch[found[0]], found[1]
+        queries = points.take(batch, axis=0)
+        gaps = _gaps(pool, queries, kind)
+        # Each query's own block comes first, so that it has a short reach before the rest.
+        urgency = gaps.min(axis=0)
+        urgency[gaps.argmin(axis=1)] = -1
+        askers, rows = _search(pool, queries, k, kind, gaps, urgency.argsort())
+        yield batch[askers], rows
 
 
 def _nearby_together(points: Floats) -> NDArray[np.intp]:
@@ -96,13 +107,13 @@ def _nearby_together(points: Floats) -> NDArray[np.intp]:
         rows = pending.pop()
         if len(rows) > _BLOCK:
             widest = points[rows[:: len(rows) // 64]].std(axis=0).argmax()
-            half = -(-len(rows) // (2 * _BLOCK)) * _BLOCK
+            half = math.ceil(len(rows) / (2 * _BLOCK)) * _BLOCK
             rows[:] = rows[points[rows, widest].argpartition(half)]
             pending += rows[:half], rows[half:]
     return order
 
 
-@step
+@inline_step
 def _extend(total: float, gap: float, distance: int) -> float:
     """A distance with one more metric in it. A Euclidean one stays squared."""
     if distance == _EUCLIDEAN:
@@ -116,12 +127,11 @@ def _extend(total: float, gap: float, distance: int) -> float:
 def _gaps(pool: Index, queries: Floats, distance: int) -> Floats:
     """By query and block, the distance to the block's box. No point in the block is nearer."""
     gaps = np.zeros((len(queries), len(pool.points)), np.float64)
-    for q in range(len(queries)):
-        for m in range(queries.shape[1]):
+    for m in range(queries.shape[1]):
+        for q in range(len(queries)):
             x, low, high, totals = queries[q, m], pool.low[m], pool.high[m], gaps[q]
             for b in range(len(totals)):
-                nearest = low[b] if x < low[b] else high[b] if x > high[b] else x
-                totals[b] = _extend(totals[b], x - nearest, distance)
+                totals[b] = _extend(totals[b], x - min(max(x, low[b]), high[b]), distance)
     return gaps
 
 
@@ -130,28 +140,18 @@ def _search(
     pool: Index, queries: Floats, k: int, distance: int, gaps: Floats, blocks: NDArray[np.intp]
 ) -> tuple[Rows, Rows]:
     """Pairs of a query and a neighbour. Each block is fetched once for all that may need it."""
-    nearest = np.empty((len(queries), k), np.float64)
-    reach = np.empty(len(queries), np.float64)
-    nearest[:], reach[:] = np.inf, np.inf
+    nearest, reach = np.full((len(queries), k), np.inf), np.full(len(queries), np.inf)
     lengths = np.empty(pool.points.shape[2], np.float64)
-    visits = np.zeros(gaps.shape, np.bool_)
-    for q in range(len(queries)):
-        pass
-    found = [(0, np.uint32(0), 0.0) for _ in range(0)]
+    found = []
     for b in blocks:
         for q in range(len(queries)):
-            if gaps[q, b] > reach[q] or not _measure(
-                pool.points[b], queries[q], distance, lengths, reach[q]
+            if gaps[q, b] <= reach[q] and _measure(
+                pool.points, b, queries, q, distance, lengths, reach[q]
             ):
-                continue
-            for i in range(len(lengths)):
-                if lengths[i] <= reach[q] and pool.copies[b, i]:
-                    found.append((q, pool.rows[b, i], lengths[i]))
-                    _insert(nearest[q], lengths[i], pool.copies[b, i])
-                    last = nearest[q, -1]
-                    reach[q] = last + _TIE * (
-                        last + (np.sqrt(last) if distance == _EUCLIDEAN else 1)
-                    )
+                for i in range(len(lengths)):
+                    if lengths[i] <= reach[q] and pool.copies[b, i]:
+                        found.append((q, pool.rows[b, i], lengths[i]))
+                        reach[q] = _admit(nearest[q], lengths[i], pool.copies[b, i], distance)
     askers, rows = np.empty(len(found), np.uint32), np.empty(len(found), np.uint32)
     count = 0
     for q, row, length in found:
@@ -160,9 +160,12 @@ def _search(
     return askers[:count], rows[:count]
 
 
-@step
-def _measure(block: Floats, query: Floats, distance: int, lengths: Floats, reach: float) -> int:
+@lean_step
+def _measure(
+    points: Floats, b: int, queries: Floats, q: int, distance: int, lengths: Floats, reach: float
+) -> int:
     """Put the distances to a block's points in `lengths`, and count those within reach."""
+    block, query = points[b], queries[q]
     lengths[:] = 0
     for m in range(len(query)):
         x = query[m]
@@ -174,10 +177,12 @@ def _measure(block: Floats, query: Floats, distance: int, lengths: Floats, reach
     return count
 
 
-@step
-def _insert(nearest: Floats, length: float, copies: int) -> None:
-    """Add copies of a distance to the rising list of the least ones."""
+@lean_step
+def _admit(nearest: Floats, length: float, copies: int, distance: int) -> float:
+    """Add copies of a distance to the rising list of the least; give how far a tie may now be."""
     for i in range(len(nearest) - 1, -1, -1):
         if nearest[i] <= length:
             break
-        nearest[i] = nearest[i - copies] if i >= copies and nearest[i - copies] > length else length
+        nearest[i] = max(nearest[i - copies], length) if i >= copies else length
+    last = float(nearest[-1])
+    return last + _TIE * (last + (math.sqrt(last) if distance == _EUCLIDEAN else 1))

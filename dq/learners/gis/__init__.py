@@ -1,6 +1,6 @@
-"""Genetic Instance Selection (Hosseini, Turhan and Mäntylä 2016): `prepare` once, then `predict`."""
+"""Genetic Instance Selection (Hosseini, Turhan and Mäntylä 2016). `prepare`, then `predict`."""
 
-from dq.learners.gis.search import Search, predict, prepare
+from dq.learners.gis.search import Search, Selection, predict, prepare, select
 from dq.learners.gis.settings import Settings
 
-__all__ = ["Search", "Settings", "predict", "prepare"]
+__all__ = ["Search", "Selection", "Settings", "predict", "prepare", "select"]

@@ -6,73 +6,121 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from dq.learners import naive_bayes, neighbours
+from dq.errors import DqError
+from dq.learners import checks, naive_bayes, neighbours
 from dq.learners.coding import Coded, Rows, distinct, encode
-from dq.learners.gis.evolution import Genes, Rules, evolve
-from dq.learners.gis.settings import FITNESSES, Settings
+from dq.learners.gis.evaluation import measure_named
+from dq.learners.gis.evolution import Rules, evolve
+from dq.learners.gis.operators import Genes
+from dq.learners.gis.settings import Settings
 from dq.measures import Flags, Floats
+
+MOST_PAIRS = 100_000_000
+MOST_GENES = 250_000_000
 
 
 @dataclass(frozen=True)
 class Search:
     """All that depends neither on the part nor on the repeat. Threads may share it."""
 
-    vectors: Coded
-    firsts: Rows
+    vectors: Coded  # The pool's distinct metric vectors.
+    first_rows: Rows  # By vector, the first pool row that has it.
     pool: Genes
     target: Floats
-    askers: NDArray[np.intp]
-    near: Rows
+    target_vectors: Rows  # By target row, the number of its vector among the target's.
+    pairs: Rows  # Two rows: a target vector, and a pool row that is near it.
     parts: int
     rules: Rules
+
+
+@dataclass(frozen=True)
+class Selection:
+    """The training set that GIS found for one part of the target."""
+
+    target_rows: NDArray[np.intp]
+    pool_rows: NDArray[np.intp]
+    """With repeats. Rows that are equal in their metrics are named by the first of them."""
+    defective: Flags
+    """The label of each, which crossover and mutation may have changed."""
+    model: naive_bayes.Model
 
 
 def prepare(
     pool_metrics: Floats, pool_defective: Flags, target_metrics: Floats, settings: Settings
 ) -> Search:
     """What `predict` needs for any number of repeats."""
-    firsts, vectors = distinct(pool_metrics)
-    index = neighbours.index(pool_metrics)
-    pairs = [
-        pair
-        for distance in settings.distances
-        for pair in neighbours.neighbours(index, target_metrics, settings.neighbours, distance)
-    ]
-    askers, near = map(np.concatenate, zip(*pairs, strict=True))
-    rules = Rules(
-        int(settings.population),
-        max(1, int(settings.chromosome_share * len(pool_metrics))),
-        int(settings.generations),
-        int(settings.elites),
-        int(settings.tournament_size),
-        float(settings.mutation_probability),
-        int(settings.mutation_count),
-        float(settings.tolerance),
-        FITNESSES.index(settings.fitness),
-    )
-    pool = (2 * vectors + np.asarray(pool_defective, bool)).astype(np.uint32)
-    return Search(
-        encode(pool_metrics[firsts]),
-        firsts,
-        pool,
-        target_metrics,
-        askers,
-        near,
-        settings.parts,
-        rules,
-    )
+    pool = checks.metrics(pool_metrics)
+    target = checks.metrics(target_metrics, pool.shape[1])
+    rules = _rules(settings, len(pool))
+    first_rows, vectors = distinct(pool)
+    genes = (2 * vectors + checks.labels(pool_defective, len(pool))).astype(np.uint32)
+    target_firsts, target_vectors = distinct(target)
+    pairs = _pairs(pool, target[target_firsts], settings)
+    parts = min(settings.parts, len(target))
+    table = encode(pool[first_rows])
+    return Search(table, first_rows, genes, target, target_vectors, pairs, parts, rules)
 
 
 def predict(search: Search, seed: int) -> Floats:
-    """For each target row, the probability that it is defective, in the repeat that `seed` names."""
-    generator = np.random.default_rng(seed)
-    part_of = generator.permutation(len(search.target)) % search.parts
-    random = generator.integers(2**64, size=1, dtype=np.uint64)
-    probability = np.empty(len(part_of))
-    for part in range(min(search.parts, len(part_of))):
-        is_in = part_of == part
-        is_near = np.zeros(len(search.pool), bool)
-        is_near[search.near[is_in[search.askers]]] = True
-        _, model = evolve(search.vectors, search.pool, search.pool[is_near], search.rules, random)
-        probability[is_in] = naive_bayes.probability(model, search.target[is_in])
+    """For each target row, the probability that it is defective, in the repeat of that seed."""
+    probability = np.empty(len(search.target))
+    for part in select(search, seed):
+        rows = part.target_rows
+        probability[rows] = naive_bayes.probability(part.model, search.target[rows])
     return probability
+
+
+def select(search: Search, seed: int) -> Iterator[Selection]:
+    """Split the target at random, and find a training set for each part."""
+    generator = np.random.default_rng(seed)
+    shuffled = generator.permutation(len(search.target))
+    random = generator.integers(2**64, size=1, dtype=np.uint64)
+    # Arrays arrive read-only on a worker, and would be compiled for anew.
+    vectors, pool = Coded(*map(np.array, search.vectors)), search.pool.copy()
+    for part in range(search.parts):
+        rows = np.sort(shuffled[part :: search.parts])
+        best, model = evolve(vectors, pool, _validation_set(search, rows), search.rules, random)
+        yield Selection(rows, search.first_rows[best >> 1].astype(np.intp), best & 1 == 1, model)
+
+
+def _validation_set(search: Search, target_rows: NDArray[np.intp]) -> Genes:
+    is_asking, is_near = np.zeros(len(search.target), bool), np.zeros(len(search.pool), bool)
+    is_asking[search.target_vectors[target_rows]] = True
+    askers, near = search.pairs
+    is_near[near.compress(is_asking.take(askers))] = True
+    return search.pool.compress(is_near)
+
+
+def _pairs(pool: Floats, target: Floats, settings: Settings) -> Rows:
+    index = neighbours.index(pool)
+    batches, count = [np.empty((2, 0), np.uint32)], 0
+    for distance in dict.fromkeys(settings.distances):
+        for batch in neighbours.pairs(index, target, settings.neighbours, distance):
+            batches.append(np.stack(batch))
+            count += len(batch[0])
+            if count > MOST_PAIRS:
+                raise DqError(
+                    f"With ties, the target's rows have over {MOST_PAIRS:,} neighbours in all. "
+                    f"Give GIS fewer neighbours, or leave out the {distance} distance."
+                )
+    return np.concatenate(batches, axis=1)
+
+
+def _rules(settings: Settings, pool_rows: int) -> Rules:
+    length = max(1, int(round(settings.chromosome_share * pool_rows, 6)))
+    if settings.population * length > MOST_GENES:
+        raise DqError(
+            f"{settings.population:,} chromosomes of {length:,} rows exceed {MOST_GENES:,} rows in "
+            "all. Give GIS a smaller population or chromosome_share."
+        )
+    return Rules(
+        population=int(settings.population),
+        length=length,
+        generations=int(settings.generations),
+        elites=int(settings.elites),
+        tournament_size=int(settings.tournament_size),
+        mutation_probability=float(settings.mutation_probability),
+        mutation_count=int(settings.mutation_count),
+        tolerance=float(settings.tolerance),
+        fitness=measure_named(settings.fitness),
+    )

@@ -1,0 +1,57 @@
+"""Weka's Naive Bayes, which every method here shares.
+
+Unlike scikit-learn's `GaussianNB`, it rounds each metric to a precision, and takes as likelihood
+the normal distribution's mass over that interval. GIS trains a million models, so training and
+prediction work in arrays that are made once.
+
+>>> model = fit(np.array([[1.0], [2.0], [8.0], [9.0]]), np.array([False, False, True, True]))
+>>> probability(model, np.array([[0.0], [10.0]])).round(3)
+array([0., 1.])
+"""
+
+import numpy as np
+
+from dq.learners import checks
+from dq.learners.coding import Coded, Rows, encode
+from dq.learners.compiler import kernel
+from dq.learners.naive_bayes.prediction import add_up, predictor_for, weigh
+from dq.learners.naive_bayes.training import Model, train, trainer_for
+from dq.measures import Flags, Floats
+
+__all__ = ["Model", "fit", "probability"]
+
+_ROWS_AT_ONCE = 2048
+
+
+def fit(metrics: Floats, defective: Flags) -> Model:
+    """The model of some labelled rows."""
+    table = encode(checks.metrics(metrics))
+    rows = np.arange(len(metrics), dtype=np.uint32)
+    return _fit(table, rows, checks.labels(defective, len(rows)))
+
+
+def probability(model: Model, metrics: Floats) -> Floats:
+    """For each row, the probability that it is defective."""
+    metrics = checks.metrics(metrics, len(model.precision))
+    model = Model(*map(np.array, model))  # A read-only array would be compiled for anew.
+    odds = np.empty(len(metrics))
+    for start in range(0, len(metrics), _ROWS_AT_ONCE):
+        rows = slice(start, start + _ROWS_AT_ONCE)
+        odds[rows] = _log_odds(model, encode(metrics[rows]))[:, 0]
+    with np.errstate(over="ignore"):
+        return np.asarray(1 / (1 + np.exp(-odds)))
+
+
+@kernel
+def _fit(table: Coded, rows: Rows, defective: Flags) -> Model:
+    trainer = trainer_for(table)
+    train(trainer, rows, defective)
+    return trainer.model
+
+
+@kernel
+def _log_odds(model: Model, table: Coded) -> Floats:
+    predictor = predictor_for(table)
+    weigh(predictor, model, 0)
+    add_up(predictor)
+    return predictor.odds
