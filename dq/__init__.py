@@ -13,10 +13,16 @@ __version__ = "0.1.0"
 
 if TYPE_CHECKING:
     from dq.api import *  # noqa: F403
+    from dq.demonstration import demo as demo
     from dq.experiments.frames import *  # noqa: F403
+    from dq.reporting.site import report as report
+    from dq.reproduction.workflow import reproduce as reproduce
 
 _NAMES = {
-    "dq.experiments.frames": ("compare", "experiment"),
+    "dq.demonstration": ("demo",),
+    "dq.reporting.site": ("report",),
+    "dq.reproduction.workflow": ("reproduce",),
+    "dq.experiments.frames": ("compare", "experiment", "leak_cost", "predict"),
     "dq.api": (
         "clean",
         "datasets",

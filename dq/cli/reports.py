@@ -49,3 +49,23 @@ def reproduce(
     for title, table in found.headlines.items():
         print(f"\n{title}\n")
         show(readable(table), format)
+
+
+@app.command(epilog="Example: dq demo --out tour")
+def demo(out: Out = Path("dq-demo")) -> None:
+    """Run the whole workflow on a bundled sample, offline."""
+    from rich.console import Console
+
+    from dq import demonstration
+
+    console = Console(highlight=False, markup=False, soft_wrap=True)
+
+    def show_step(step: demonstration.Step) -> None:
+        console.print(f"\n# {step.purpose}", style="dim")
+        console.print(f"$ {step.command}", style="bold")
+        if result := step.run():
+            show(result, "table")
+
+    index = demonstration.demo(out, on_step=show_step)
+    console.print(f"\nThe report is {index}", style="bold")
+    console.print(f"The commands above also work by hand, in {out}.")
