@@ -1,5 +1,6 @@
 """Commands that learn from the datasets: experiments, comparisons and predictions."""
 
+from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option, Typer
@@ -8,8 +9,12 @@ from dq.cli.options import Collection, Datasets, Db, Format, Seed, View
 from dq.cli.printing import show
 from dq.errors import DqError
 from dq.progress import log
+from dq.table import Table
 
 app = Typer()
+
+_MODULES_SHOWN = 20
+_LONGEST_NAME = 44
 
 Metrics = Annotated[
     str, Option(metavar="M", help="all that are shared, ck_loc, or names such as wmc,loc.")
@@ -119,6 +124,101 @@ def compare(
     pairs = summary.compare(experiment, measure=measure, against=against, db=db)
     shown = ("method", "against", "rank", "wins", "losses", "mean_difference", "p_holm")
     show(pairs, format, readable=pairs.select(*shown, "cohens_d", "cliffs_delta"))
+
+
+@app.command(epilog="Example: dq leak-cost mc1 pc5 --learner random_forest")
+def leak_cost(
+    datasets: Datasets = None,
+    collection: Collection = None,
+    learner: Learner = "random_forest",
+    metrics: Metrics = "all",
+    view: View = "prepared",
+    repeats: Repeats = 5,
+    folds: Folds = 10,
+    seed: Seed = 0,
+    jobs: Jobs = None,
+    scheduler: Scheduler = None,
+    db: Db = None,
+    format: Format = "table",
+) -> None:
+    """Score a learner under plain and under leak-free folds.
+
+    The difference is what the leak adds, and low to high is its 95 % interval over the repeats.
+    """
+    from dq.experiments.leak_cost import leak_cost
+
+    table = leak_cost(
+        datasets,
+        collection=collection,
+        learner=learner,
+        metrics=metrics,
+        view=view,
+        repeats=repeats,
+        folds=folds,
+        seed=seed,
+        jobs=jobs,
+        scheduler=scheduler,
+        db=db,
+    )
+    show(table, format)
+
+
+@app.command(epilog="Example: dq predict class.csv --budget 20%")
+def predict(
+    file: Annotated[Path, Argument(metavar="FILE", help="Metrics, in any form that ingest reads.")],
+    budget: Annotated[
+        str | None,
+        Option(metavar="LINES|N%", help="Flag from the top until this much code is spent."),
+    ] = None,
+    project: Annotated[
+        str | None, Option(metavar="P", help="The file's project, which is not learned from.")
+    ] = None,
+    size: Annotated[str | None, Option(metavar="COL", help="The metric of module size.")] = None,
+    ids: Annotated[
+        list[str] | None, Option("--id", metavar="COL", help="The column that names a module.")
+    ] = None,
+    keep: Annotated[
+        list[str] | None, Option(metavar="COL", help="A column that is a metric. Repeatable.")
+    ] = None,
+    drop: Annotated[
+        list[str] | None, Option(metavar="COL", help="A column to leave out. Repeatable.")
+    ] = None,
+    no_header: Annotated[bool, Option("--no-header", help="The first row is data.")] = False,
+    db: Db = None,
+    format: Format = "table",
+) -> None:
+    """Rank the modules of an unlabelled file, most suspect first.
+
+    It learns from the labelled datasets of other projects that share the file's metrics, or else
+    ranks without labels. The database is not changed.
+    """
+    from dq.experiments import prediction
+
+    ranked = prediction.predict(
+        file,
+        budget=budget,
+        project=project,
+        size=size,
+        ids=ids or (),
+        keep=keep or (),
+        drop=drop or (),
+        header=not no_header,
+        db=db,
+    )
+    flagged = sum(row["flagged"] for row in ranked.records()) if budget else 0
+    top = [
+        row | {"module": _tail(row["module"])}
+        for row in ranked.records()[: max(_MODULES_SHOWN, flagged)]
+    ]
+    shown = Table.of_records(top).select("rank", "module", "score", "flagged", "size", "drivers")
+    show(ranked, format, readable=shown)
+    if format == "table" and len(top) < len(ranked.rows()):
+        log.info("These are the first %d modules. --format csv gives them all.", len(top))
+
+
+def _tail(name: str) -> str:
+    """The end of a long name, where the class is."""
+    return name if len(name) <= _LONGEST_NAME else "…" + name[1 - _LONGEST_NAME :]
 
 
 def _setting(text: str) -> tuple[str, str]:

@@ -5,7 +5,8 @@ from functools import wraps
 from typing import ParamSpec
 
 from dq.api import _as_frame
-from dq.experiments import study, summary
+from dq.experiments import leak_cost as leaks
+from dq.experiments import prediction, study, summary
 from dq.progress import log
 from dq.table import Table
 
@@ -25,3 +26,5 @@ def _with_verdict(workflow: Callable[P, Table]) -> Callable[P, Table]:
 
 experiment = _as_frame(_with_verdict(study.experiment))
 compare = _as_frame(summary.compare)
+leak_cost = _as_frame(leaks.leak_cost)
+predict = _as_frame(prediction.predict)

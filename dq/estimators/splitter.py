@@ -1,0 +1,59 @@
+"""Leak-free folds for scikit-learn, assigned by the same SQL as `dq folds`."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from sklearn.model_selection import BaseCrossValidator
+from sklearn.utils import check_array, check_consistent_length, check_random_state, column_or_1d
+
+from dq import database
+from dq.errors import DqError
+from dq.leakage import folds
+
+
+class LeakFreeKFold(BaseCrossValidator):  # type: ignore[misc]
+    """Stratified folds in which rows that are equal in `X` are never on both sides of a split.
+
+    Give it the columns that the model will see: rows that differ in 20 metrics can be equal in 7.
+
+    >>> X, y = [[1], [1], [2], [2]], [0, 0, 1, 1]
+    >>> sorted(test.tolist() for _, test in LeakFreeKFold(2).split(X, y))
+    [[0, 1], [2, 3]]
+    """
+
+    def __init__(self, n_splits: int = 10, *, n_repeats: int = 1, random_state: Any = 0) -> None:
+        folds.check_settings(n_splits, n_repeats, seed=0)
+        self.n_splits = n_splits
+        self.n_repeats = n_repeats
+        self.random_state = random_state
+
+    def get_n_splits(self, X: Any = None, y: Any = None, groups: Any = None) -> int:
+        """The number of splits, over all repeats."""
+        return self.n_splits * self.n_repeats
+
+    def _iter_test_masks(
+        self, X: ArrayLike, y: ArrayLike | None = None, groups: Any = None
+    ) -> Iterator[NDArray[np.bool_]]:
+        metrics = check_array(X, dtype=np.float64, ensure_all_finite=False)
+        labels = np.zeros(len(metrics)) if y is None else column_or_1d(y)
+        check_consistent_length(metrics, labels)
+        classes, codes = np.unique(labels, return_inverse=True)
+        if len(classes) > 2:
+            raise DqError(f"y has {len(classes)} classes. Give two, such as bugs >= 1.")
+        seed = self.random_state
+        if not isinstance(seed, int | np.integer):
+            seed = check_random_state(seed).randint(2**31)
+        with database.scratch() as con:
+            assigned = folds.assign(
+                con,
+                metrics,
+                codes == 1,
+                folds=self.n_splits,
+                repeats=self.n_repeats,
+                seed=int(seed),
+            )
+        for fold_of in assigned:
+            for fold in range(1, self.n_splits + 1):
+                yield fold_of == fold

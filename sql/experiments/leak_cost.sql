@@ -1,0 +1,31 @@
+-- Each measure of experiment $1 under plain and leak-free folds, paired by repeat.
+with scores as (
+    select dataset, method, repeat, measure, score
+    from (select * from main.experiment_results where experiment = $1)
+    unpivot include nulls (score for measure in (mcc, auc, f1, recall, "precision"))
+),
+
+paired as (
+    select
+        dataset,
+        measure,
+        repeat,
+        max(score) filter (where method = 'plain_folds') as plain_score,
+        max(score) filter (where method = 'leak_free_folds') as leak_free_score,
+        plain_score - leak_free_score as gap
+    from scores
+    group by dataset, measure, repeat
+)
+
+-- Summed in a fixed order, so that the last digit does not depend on the threads.
+select
+    dataset,
+    measure,
+    avg(plain_score order by repeat) filter (where gap is not null) as plain,
+    avg(leak_free_score order by repeat) filter (where gap is not null) as leak_free,
+    plain - leak_free as difference,
+    stddev_samp(gap order by repeat) as deviation,
+    count(gap) as repeats
+from paired
+group by dataset, measure
+order by dataset, list_position(['mcc', 'auc', 'f1', 'recall', 'precision'], measure);
