@@ -34,7 +34,7 @@ def export(
     outputs.check_suffix(path, SUFFIXES)
     outputs.check_free(path, replace=replace, keep=database.locate(db))
     with database.reading(db) as con:
-        [name] = catalog.names(con, [dataset])
+        name = catalog.select(con, dataset)[0].name
         source = catalog.view(con, name, view, needs_label=False)
         [(label,)] = con.execute(
             "select label from main.datasets where dataset = ?", [name]

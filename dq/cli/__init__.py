@@ -9,6 +9,7 @@ import typer
 
 from dq import __version__
 from dq.cli import checks, datasets, experiments, ingest, reports
+from dq.cli.interrupts import stop_queries_on_ctrl_c
 from dq.cli.printing import print_error, print_notes
 from dq.errors import DqError
 
@@ -40,6 +41,7 @@ def _before_any_command(
 def main() -> None:
     """Exit with 0 if all is well, 1 if the data failed a check, 2 if dq could not do the job."""
     print_notes()
+    stop_queries_on_ctrl_c()
     try:
         app(prog_name="dq")
     except (DqError, OSError) as error:

@@ -3,7 +3,9 @@
 import os
 import re
 import time
+from contextlib import suppress
 from pathlib import Path
+from weakref import WeakSet
 
 import duckdb
 
@@ -20,6 +22,7 @@ MEMORY = "dq memory"
 """An in-memory database beside the file, for views that last as long as the connection."""
 
 _PATIENCE_SECONDS = 10
+_connections: WeakSet[Connection] = WeakSet()
 
 
 class LockedError(DqError):
@@ -47,12 +50,13 @@ def in_memory() -> Connection:
         f"set enable_progress_bar = false; attach ':memory:' as \"{MEMORY}\"; "
         f'use "{MEMORY}"; detach memory'
     )
+    _connections.add(con)
     return con
 
 
 def connect(path: Path, *, read_only: bool) -> Connection:
     """Open `path`, waiting a little if another program, such as a second dq, holds it."""
-    _check_is_duckdb(path)
+    _check_place(path)
     if not read_only and path.exists() and not os.access(path, os.W_OK):
         raise LockedError(f"{path} is read-only. Copy it, or make it writable.")
     con = in_memory()
@@ -64,14 +68,23 @@ def connect(path: Path, *, read_only: bool) -> Connection:
     return con
 
 
+def interrupt_all() -> None:
+    """Stop every running query. Any thread may call this."""
+    for con in list(_connections):
+        with suppress(duckdb.ConnectionException):
+            con.interrupt()
+
+
 def explain(error: duckdb.Error) -> str:
     """DuckDB's message, without its echo of the query."""
     return str(error).split("\n\nLINE ")[0].strip()
 
 
 def _attach(con: Connection, path: Path, read_only: bool) -> None:
-    # The older storage version lets DuckDB shells from 1.4 on open the file.
-    mode = "read_only" if read_only else "storage_version 'v1.4.0'"
+    # Made in the older storage version, a new file opens in DuckDB shells from 1.4 on.
+    mode = (
+        "read_only" if read_only else "read_write" if path.exists() else "storage_version 'v1.4.0'"
+    )
     file = duckdb.ConstantExpression(str(path.resolve()))
     deadline = None
     while True:
@@ -102,10 +115,12 @@ def _holder(path: Path, error: duckdb.Error) -> str:
         return "another program"
     if "file handle conflict" in message:
         return "a DuckDB connection of this process"
+    if "not a valid DuckDB database" in message:
+        raise DqError(f"{path} is not a DuckDB database. Give --db another file.") from error
     raise DqError(f"Could not open {path}. {explain(error)}") from error
 
 
-def _check_is_duckdb(path: Path) -> None:
+def _check_place(path: Path) -> None:
     if path.is_dir():
         raise DqError(f"{path} is a folder. Give --db the name of a file, such as dq.duckdb.")
     if not path.parent.is_dir():

@@ -1,8 +1,12 @@
 """Seen data: how many test rows plain stratified folds also put in the training set."""
 
+import os
+from pathlib import Path
+
 from dq import database
 from dq.database import Connection, Location, catalog, scripts
 from dq.database.catalog import Names
+from dq.errors import DqError
 from dq.leakage.folds import check_settings, describe_stored
 from dq.progress import track
 from dq.table import Table
@@ -16,6 +20,10 @@ def overlap(
     folds: int = 10,
     repeats: int = 100,
     seed: int = 0,
+    train: str | os.PathLike[str] | None = None,
+    test: str | os.PathLike[str] | None = None,
+    unseen: str | os.PathLike[str] | None = None,
+    replace: bool = False,
     db: Location = None,
 ) -> Table:
     """The share of test rows that are seen in training under plain stratified folds.
@@ -23,7 +31,17 @@ def overlap(
     `seen_percent` is equality in metrics and label, averaged over `repeats`; `expected_percent`
     its exact expectation; `seen_metrics_percent` equality in metrics alone. Where `dq.folds` has
     stored folds of the same view, `stored_folds_percent` is measured in those.
+
+    With `train` and `test`, each a dataset or a file, it counts the leak in that split instead,
+    and can write the test rows that are not seen to the file `unseen`.
     """
+    if train or test or unseen:
+        if not (train and test) or datasets or collection:
+            raise DqError("To check a split, give both --train and --test, and no other dataset.")
+        from dq.leakage import split
+
+        return split.check(train, test, view, Path(unseen) if unseen else None, replace, db)
+
     check_settings(folds, repeats, seed)
     records = []
     with database.reading(db) as con:

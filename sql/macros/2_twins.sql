@@ -36,7 +36,7 @@ comment on macro table twins is
 create macro surplus_rows(source) as table
 select
     row_id,
-    if(is_repeat, 'repeated', 'inconsistent') as reason,
+    case when is_repeat then 'repeated' else 'inconsistent' end as reason,
     nullif(first_row_id, row_id) as same_metrics_as
 from main.twins(source)
 where is_repeat or is_inconsistent;

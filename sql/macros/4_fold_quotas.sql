@@ -17,8 +17,8 @@ with recursive placed as (
             select
                 shape.*,
                 placed.* exclude (step, quota),
-                if(levels_defective, defective_load, other_load) as class_load,
-                if(levels_defective, defective_rows, other_rows) as weight,
+                case when levels_defective then defective_load else other_load end as class_load,
+                case when levels_defective then defective_rows else other_rows end as weight,
                 class_load // weight as height
             from placed
             inner join query_table(shapes) as shape on shape.step = placed.step + 1

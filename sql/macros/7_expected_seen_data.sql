@@ -22,7 +22,7 @@ chances as (
     select
         t + 1 as members,
         such_folds * m / n as in_such_a_fold,
-        if(t < m, exp(main.log_choose(m - 1, t) - main.log_choose(n - 1, t)), 0) as unseen
+        case when t < m then exp(main.log_choose(m - 1, t) - main.log_choose(n - 1, t)) else 0 end as unseen
     from equal_rows
     inner join fold_sizes on equal_rows.defective is not distinct from fold_sizes.defective
     where t > 0

@@ -3,7 +3,7 @@
 create macro shepperd_reasons(rule_view, source) as table
 select
     row_id,
-    if(rule in ('has_code', 'not_negative', 'whole_counts'), 1, 2) as stage,
+    case when rule in ('has_code', 'not_negative', 'whole_counts') then 1 else 2 end as stage,
     rule,
     reason
 from main.broken_rules(rule_view)

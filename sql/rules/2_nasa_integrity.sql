@@ -16,10 +16,10 @@ measured as (
 )
 
 select rules.* replace (
-    if(has_length and has_operators and has_operands, breaks_halstead_length, null)
+    case when has_length and has_operators and has_operands then breaks_halstead_length end
         as breaks_halstead_length,
-    if(has_complexity and has_operators, breaks_mccabe_bound, null) as breaks_mccabe_bound,
-    if(has_calls and has_operators, breaks_call_pair_bound, null) as breaks_call_pair_bound
+    case when has_complexity and has_operators then breaks_mccabe_bound end as breaks_mccabe_bound,
+    case when has_calls and has_operators then breaks_call_pair_bound end as breaks_call_pair_bound
 )
 from rules
 cross join measured;

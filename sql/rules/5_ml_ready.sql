@@ -6,7 +6,7 @@ with modules as (
         row_id,
         row_id in (select row_id from main.rows_with_gaps('prepared')) as has_gap,
         twins.is_repeat is true as is_repeated_row,
-        if(prepared.defective is null, null, twins.is_inconsistent is true) as is_inconsistent_row
+        case when prepared.defective is not null then twins.is_inconsistent is true end as is_inconsistent_row
     from prepared
     left join main.twins('prepared') as twins using (row_id)
 ),
@@ -15,7 +15,7 @@ metrics as (
     select
         metric,
         constants.metric is not null as is_constant_metric,
-        if(is_constant_metric, null, repeats.same_as) as same_as,
+        case when not is_constant_metric then repeats.same_as end as same_as,
         repeats.metric is not null and not is_constant_metric as is_repeated_metric
     from main.metric_gaps('prepared')
     left join main.constant_metrics('prepared') as constants using (metric)

@@ -1,0 +1,112 @@
+import csv
+
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+import dq
+
+
+def test_every_count_on_the_nasa_sets_is_the_reference_count(nasa, reference):
+    ours = dq.clean().rows_by_key("dataset", named=True, unique=True, include_key=True)
+    with (reference / "gray2011.csv").open() as file:
+        expected = list(csv.DictReader(file))
+    assert len(expected) == len(ours) == 13
+    for row in expected:
+        found = ours[row.pop("dataset")]
+        assert round(found["values_removed_percent"], 1) == float(row["values_removed_percent"])
+        counts = {key: int(n) if n else None for key, n in row.items() if "percent" not in key}
+        assert {key: found[key] for key in counts} == counts
+
+
+def test_clean_and_removed_share_out_the_rows_of_prepared(nasa):
+    kept, removed = dq.load("jm1")["row_id"], dq.load("jm1", "removed")["row_id"]
+    assert (len(kept), len(removed)) == (7722, 3156)
+    assert sorted([*kept, *removed]) == list(range(1, 10879))
+
+
+def test_a_metric_with_one_value_and_a_gap_is_not_constant(ingest_csv):
+    ingest_csv("d", "a,gappy,flat,bug\n 1,5,7,0\n 4,5,7,1\n 2,,7,0")
+    assert dq.load("d").columns == ["row_id", "a", "gappy", "defective"]
+
+
+def test_of_equal_metrics_loc_total_is_kept_or_else_the_first(ingest_csv):
+    ingest_csv("d", "lines,b,loc_total,c,bug\n 3,1,3,1.0,0\n 9,8,9,8.0,1\n 4,2,4,2.0,0")
+    assert dq.load("d").columns == ["row_id", "b", "loc_total", "defective"]
+    assert dq.load("d", "removed_metrics").rows() == [
+        ("lines", 2, "repeated"),
+        ("c", 2, "repeated"),
+    ]
+
+
+def test_metrics_with_the_same_values_in_another_order_are_not_repeated(ingest_csv):
+    ingest_csv("d", "a,b,bug\n 5,2,0\n 2,5,1\n 9,9,0")
+    assert dq.load("d").columns == ["row_id", "a", "b", "defective"]
+
+
+def test_only_a_ratio_of_zero_over_zero_is_filled(ingest_csv, caplog):
+    ingest_csv("d", "decision_count,decision_density,a,bug\n 0,,7,0\n 4,,,1\n 2,2.5,3,0")
+    assert dq.load("d").select("decision_density", "a").rows() == [(0, 7), (None, None), (2.5, 3)]
+    assert dq.clean().select("missing_filled", "missing_left").row(0) == (1, 2)
+    assert "2 missing values" in caplog.text
+
+
+def test_a_ratio_is_filled_even_if_its_denominator_was_dropped(ingest_csv):
+    ingest_csv("d", "a,decision_count,decision_density,bug\n 0,0,,0\n 4,4,2,1\n 2,2,2.5,0")
+    assert "decision_count" not in dq.load("d").columns
+    assert dq.load("d")["decision_density"].to_list() == [0, 2, 2.5]
+
+
+def test_each_removed_row_has_its_stage_and_reason(ingest_csv):
+    ingest_csv(
+        "d",
+        """num_operators,cyclomatic_complexity,call_pairs,bug
+        5,2,1,0
+        1,3,2,0
+        5,2,1,0
+        8,4,3,1
+        8,4,3,0
+        8,4,3,0
+        ,9,9,1""",
+    )
+    assert dq.load("d")["row_id"].to_list() == [1, 7]
+    assert dq.load("d", "removed").rows() == [
+        (2, 4, "breaks call_pair_bound, breaks mccabe_bound", None),
+        (3, 5, "repeated", 1),
+        (4, 5, "inconsistent", None),
+        (5, 5, "inconsistent", 4),
+        (6, 5, "repeated", 4),
+    ]
+
+
+def test_an_unknown_label_conflicts_with_none(ingest_csv):
+    ingest_csv("d", "a,b,bug\n 3,2,1\n 3,2,\n 1,6,0")
+    assert dq.load("d")["defective"].to_list() == [True, None, False]
+
+
+cells = st.sampled_from([None, 0, 1, 2.5])
+tables = st.lists(st.tuples(cells, cells, st.sampled_from([0, 1])), min_size=1, max_size=30)
+
+
+@settings(
+    derandomize=True,
+    max_examples=12,
+    deadline=None,
+    suppress_health_check=[HealthCheck.function_scoped_fixture],
+)
+@given(tables)
+def test_stage_5_does_what_a_set_and_a_loop_do(ingest_csv, rows):
+    lines = (",".join("?" if cell is None else str(cell) for cell in row) for row in rows)
+    ingest_csv("d", "\n".join(["a,b,bug", *lines]), replace=True, keep=["a", "b"])
+    expected = [
+        number
+        for number, (a, b, bug) in enumerate(rows, start=1)
+        if (a, b, bug) not in rows[: number - 1] and (a, b, 1 - bug) not in rows
+    ]
+    assert dq.load("d")["row_id"].to_list() == expected
+
+
+@pytest.mark.parametrize("text", ["a,b,bug\n3,4,1", "a,b,bug\n3,4,1\n3,4,1"])
+def test_a_dataset_with_no_metric_left_still_has_its_views(ingest_csv, text):
+    ingest_csv("d", text)
+    assert dq.load("d").rows() == [(1, True)]

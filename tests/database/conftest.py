@@ -1,0 +1,72 @@
+import shutil
+import subprocess
+import sys
+import sysconfig
+from contextlib import contextmanager
+from pathlib import Path
+
+import duckdb
+import pytest
+
+from dq import bundled
+
+
+@pytest.fixture(scope="session")
+def state():
+    """`state(db)` is all that a database holds but its timestamps, read without dq."""
+
+    def state(db="dq.duckdb"):
+        with duckdb.connect(db) as con:
+            found = {
+                "views": con.sql("select sql, comment from duckdb_views() order by all").fetchall()
+            }
+            for schema, name in con.sql(
+                "select schema_name, table_name from duckdb_tables()"
+            ).fetchall():
+                if name != "dq_last_write":
+                    columns = "columns(lambda name: not ends_with(name, '_at'))"
+                    rows = con.sql(f'select {columns} from "{schema}"."{name}" order by all')
+                    found[f"{schema}.{name}"] = rows.fetchall()
+        return found
+
+    return state
+
+
+@pytest.fixture
+def later_dq(tmp_path):
+    """`later_dq(sql)` is the command of a dq with one more migration, and a changed view."""
+
+    def command(migration="alter table datasets add column licence varchar default 'unknown';"):
+        sql = Path(shutil.copytree(bundled.SQL, tmp_path / "later", dirs_exist_ok=True))
+        folder = sql / "migrations/999_later"
+        folder.mkdir(exist_ok=True)
+        (folder / "1.sql").write_text(migration)
+        (sql / "recipes/gray/9_later.sql").write_text("create view later as select 2 as edition;")
+        start = f"import dq.bundled, pathlib; dq.bundled.SQL = pathlib.Path({str(sql)!r})"
+        return [sys.executable, "-c", f"{start}; import dq.cli; dq.cli.main()"]
+
+    return command
+
+
+@pytest.fixture(scope="session")
+def shell(needs):
+    """The official DuckDB shell."""
+    found = shutil.which("duckdb", path=sysconfig.get_path("scripts"))
+    return needs(found, "needs the DuckDB shell: pip install duckdb-cli")
+
+
+@pytest.fixture
+def open_shell(shell):
+    """`with open_shell(*options):` holds dq.duckdb open in the shell."""
+
+    @contextmanager
+    def hold(*options):
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+        with subprocess.Popen([shell, "-csv", "-noheader", *options, "dq.duckdb"], **pipes) as held:
+            held.stdin.write("select 'ready';\n")
+            held.stdin.flush()
+            assert held.stdout.readline() == "ready\n"
+            yield
+            held.stdin.close()
+
+    return hold

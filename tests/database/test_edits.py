@@ -1,0 +1,63 @@
+"""Raw tables edited behind dq's back."""
+
+import subprocess
+
+import pytest
+
+import dq
+
+
+@pytest.fixture
+def edit(ingest_csv, shell):
+    ingest_csv("d", "a,flat,bug\n 5,2,0\n 5,2,0\n 1,2,1\n 8,2,0")
+    return lambda sql: subprocess.run([shell, "dq.duckdb", sql], check=True)
+
+
+def test_views_and_counts_follow_an_edit(edit, run):
+    assert dq.load("d").columns == ["row_id", "a", "defective"]
+    edit("update d.raw set flat = 3 where row_id = 2")
+    listed = run("clean", "--format", "json")
+    assert "d.raw was edited" in listed.stderr
+    assert (listed.json[0]["clean_metrics"], listed.json[0]["clean_rows"]) == (2, 4)
+    assert "edited" not in run("list").stderr
+
+
+def test_results_of_the_old_rows_are_marked(edit):
+    dq.validate(suite="ml_ready")
+    current = "select bool_and(is_current) from validations"
+    assert dq.sql(current).item()
+    edit("delete from d.raw where row_id = 2")
+    assert not dq.sql(current).item()
+
+
+def test_folds_stay_free_of_leaks(edit):
+    dq.folds(folds=3)
+    edit("update d.raw set a = 1 where row_id = 4")
+    assert dq.overlap(folds=3)["stored_folds_percent"][0] == 0
+
+
+def test_a_users_own_tables_are_no_edit(edit, run):
+    edit("create table d.mine as from d.raw; create table notes (note varchar)")
+    assert run("list").stderr == ""
+
+
+@pytest.mark.parametrize(
+    ("damage", "repair"),
+    [
+        ("alter table d.raw rename a to z", "alter table d.raw rename z to a"),
+        ("insert into d.raw (a) values (9)", "delete from d.raw where row_id is null"),
+    ],
+)
+def test_a_dataset_that_cannot_be_rebuilt_is_refused_until_it_is_repaired(edit, damage, repair):
+    edit(damage)
+    with pytest.raises(dq.DqError, match="dq remove d"):
+        dq.load("d")
+    with pytest.raises(dq.DqError, match="dq remove d"):
+        dq.export("d", "d.parquet")
+    edit(repair)
+    assert len(dq.load("d")) == 3
+
+
+def test_a_dataset_whose_table_was_dropped_can_be_removed(edit):
+    edit("drop table d.raw")
+    assert dq.remove("d").item() == "d"
