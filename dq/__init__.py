@@ -14,11 +14,19 @@ __version__ = "0.1.0"
 if TYPE_CHECKING:
     from dq.api import *  # noqa: F403
     from dq.demonstration import demo as demo
+    from dq.estimators.gis import GIS as GIS
+    from dq.estimators.naive_bayes import NaiveBayes as NaiveBayes
+    from dq.estimators.nn_filter import NNFilter as NNFilter
+    from dq.estimators.recommended import Recommended as Recommended
     from dq.experiments.frames import *  # noqa: F403
     from dq.reporting.site import report as report
     from dq.reproduction.workflow import reproduce as reproduce
 
 _NAMES = {
+    "dq.estimators.gis": ("GIS",),
+    "dq.estimators.naive_bayes": ("NaiveBayes",),
+    "dq.estimators.nn_filter": ("NNFilter",),
+    "dq.estimators.recommended": ("Recommended",),
     "dq.demonstration": ("demo",),
     "dq.reporting.site": ("report",),
     "dq.reproduction.workflow": ("reproduce",),

@@ -62,13 +62,14 @@ def contributions(model: Model, metrics: Floats) -> Floats:
 
 
 def predict(model: Model, metrics: Floats) -> tuple[Floats, Flags]:
-    """A score from 0 to 1 for each module of one whole target, and the modules to flag.
+    """A score from 0 to 1 for each module of one whole target, and flags on those above 0.5.
 
     A score places a module within its target. It is not the probability of a defect.
     """
     # Rounding keeps the last bits, which vary with units and row order, from breaking ties.
     logits = contributions(model, metrics).sum(axis=1).round(10)
-    return (1 + np.tanh(logits / 2)) / 2, logits > _natural_break(logits)
+    logits -= _natural_break(logits)
+    return (1 + np.tanh(logits / 2)) / 2, logits > 0
 
 
 def standardise(metrics: Floats) -> Floats:
@@ -115,11 +116,12 @@ def _rule_of_thumb(scaled: Floats, pull: Floats, size: int | None) -> Floats:
 
 
 def _natural_break(values: Floats) -> float:
-    """The top of the lower group, in the split that leaves least variance within two (Otsu's)."""
+    """The middle of the gap between the two groups that leave least variance within (Otsu's)."""
     ordered = np.sort(values)
     # Unless it is pulled in, one absurd value makes a group of its own.
     reach = 3 * ordered.std()
     centred = (ordered - ordered.mean()).clip(-reach, reach)
     lower = np.arange(1, len(values))
     between = (centred - centred.mean()).cumsum()[:-1] ** 2 / (lower * (len(values) - lower))
-    return float(ordered[between.argmax() if len(between) else 0])
+    last_lower = between.argmax() if len(between) else 0
+    return float(ordered[last_lower : last_lower + 2].mean())

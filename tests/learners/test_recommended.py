@@ -84,11 +84,12 @@ def test_the_units_of_each_source_and_the_row_order_of_the_pool_do_not_matter():
     assert model.weights == pytest.approx(MODEL.weights)
 
 
-def test_contributions_add_up_to_the_logit_of_the_score():
+def test_contributions_add_up_to_how_far_the_logit_is_above_the_average():
     target, _ = release(0)
     scores, _ = recommended.predict(MODEL, target)
-    logits = recommended.contributions(MODEL, target).sum(axis=1)
-    np.testing.assert_allclose(logits, np.log(scores / (1 - scores)), atol=1e-9)
+    logits = np.log(scores / (1 - scores))
+    sums = recommended.contributions(MODEL, target).sum(axis=1)
+    np.testing.assert_allclose(sums, logits - logits.mean(), atol=1e-9)
 
 
 def test_four_releases_of_a_project_count_as_two_projects():
