@@ -1,11 +1,12 @@
 """Eight floats that compiled code treats as one number, in the processor's vector registers.
 
-numba vectorises long loops by itself, but not a short one across metrics or models. Lanes can be
-added, subtracted, multiplied and divided. With narrower registers, each operation becomes several.
+numba vectorises long loops by itself, but not a short one across metrics or models. Lanes take
+`+ - * /`, `abs`, `max` and `round` (halves to even). Any processor will do, wide or narrow.
 """
 
 import operator
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -73,18 +74,6 @@ def fill(_: Any, number: Any) -> Any:
 
 
 @intrinsic
-def rint(_: Any, lanes: Any) -> Any:
-    """The nearest whole numbers, halves to even."""
-
-    def write(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        kind = ir.FunctionType(_VECTOR, [_VECTOR])
-        function = cgutils.get_or_insert_function(builder.module, kind, f"llvm.rint.v{WIDTH}f64")
-        return builder.call(function, arguments)
-
-    return _LANES(lanes), write
-
-
-@intrinsic
 def at_least_zero(_: Any, lanes: Any) -> Any:
     """1 in each lane that is not negative, and 0 in the others."""
 
@@ -99,14 +88,29 @@ def _address(context: Any, builder: Any, kind: Any, array: Any) -> Any:
     return builder.bitcast(first, _VECTOR.as_pointer())
 
 
-def _define(operation: Any, instruction: Any) -> None:
-    type_callable(operation)(lambda _: lambda a, b: _LANES if a == b == _LANES else None)
-    lower_builtin(operation, _Lanes, _Lanes)(
-        lambda context, builder, signature, arguments: getattr(builder, instruction)(*arguments)
+def _define(operation: Any, count: int, write: Callable[..., Any]) -> None:
+    """Let `operation` take one lanes or two. `write` gets an LLVM builder and the operands."""
+    typer = (
+        (lambda a: _LANES if a == _LANES else None)
+        if count == 1
+        else (lambda a, b: _LANES if a == b == _LANES else None)
+    )
+    type_callable(operation)(lambda _: typer)
+    lower_builtin(operation, *[_Lanes] * count)(
+        lambda context, builder, signature, operands: write(builder, *operands)
     )
 
 
-_define(operator.add, "fadd")
-_define(operator.sub, "fsub")
-_define(operator.mul, "fmul")
-_define(operator.truediv, "fdiv")
+def _builtin(name: str, builder: Any, lanes: Any) -> Any:
+    kind = ir.FunctionType(_VECTOR, [_VECTOR])
+    function = cgutils.get_or_insert_function(builder.module, kind, f"llvm.{name}.v{WIDTH}f64")
+    return builder.call(function, [lanes])
+
+
+_define(operator.add, 2, partial(ir.IRBuilder.fadd, flags=["contract"]))
+_define(operator.mul, 2, partial(ir.IRBuilder.fmul, flags=["contract"]))
+_define(operator.sub, 2, ir.IRBuilder.fsub)
+_define(operator.truediv, 2, ir.IRBuilder.fdiv)
+_define(max, 2, lambda builder, a, b: builder.select(builder.fcmp_ordered(">", a, b), a, b))
+_define(abs, 1, partial(_builtin, "fabs"))
+_define(round, 1, partial(_builtin, "rint"))

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dq.errors import DqError, unknown
-from dq.learners import checks
+from dq.learners import checks, lanes
 from dq.learners.coding import Rows, distinct
 from dq.learners.compiler import inline_step, kernel, lean_step
 from dq.measures import Floats
@@ -75,7 +75,7 @@ def index(pool_metrics: Floats) -> Index:
     filled = np.pad(order, (0, -len(order) % _BLOCK), "edge").reshape(-1, _BLOCK)
     copies = np.bincount(vectors).astype(np.uint32)[filled]
     copies.ravel()[len(order) :] = 0
-    blocks = np.empty((len(filled), len(span), _BLOCK))
+    blocks = lanes.zeros(len(filled) * len(span), _BLOCK).reshape(len(filled), -1, _BLOCK)
     for block, members in zip(blocks, filled, strict=True):
         block[:] = points.take(members, axis=0).T
     low, high = blocks.min(axis=2).T.copy(), blocks.max(axis=2).T.copy()
@@ -120,7 +120,7 @@ def _extend(total: float, gap: float, distance: int) -> float:
         return total + gap * gap
     if distance == _MANHATTAN:
         return total + abs(gap)
-    return abs(gap) if abs(gap) > total else total
+    return max(abs(gap), total)
 
 
 @kernel
@@ -141,13 +141,12 @@ def _search(
 ) -> tuple[Rows, Rows]:
     """Pairs of a query and a neighbour. Each block is fetched once for all that may need it."""
     nearest, reach = np.full((len(queries), k), np.inf), np.full(len(queries), np.inf)
-    lengths = np.empty(pool.points.shape[2], np.float64)
+    lengths = np.empty(_BLOCK, np.float64)
     found = []
     for b in blocks:
+        block = pool.points[b]
         for q in range(len(queries)):
-            if gaps[q, b] <= reach[q] and _measure(
-                pool.points, b, queries, q, distance, lengths, reach[q]
-            ):
+            if gaps[q, b] <= reach[q] and _reaches(block, queries[q], distance, lengths, reach[q]):
                 for i in range(len(lengths)):
                     if lengths[i] <= reach[q] and pool.copies[b, i]:
                         found.append((q, pool.rows[b, i], lengths[i]))
@@ -160,21 +159,30 @@ def _search(
     return askers[:count], rows[:count]
 
 
+@inline_step
+def _measure(block: Floats, query: Floats, distance: int, lengths: Floats) -> None:
+    """Put the distances to a block's points in `lengths`, for four registers of them at a time."""
+    width = lanes.WIDTH
+    for i in range(0, _BLOCK, 4 * width):
+        a = b = c = d = lanes.fill(0.0)
+        for m in range(len(query)):
+            x, points = lanes.fill(query[m]), block[m]
+            a = _extend(a, x - lanes.load(points[i:]), distance)
+            b = _extend(b, x - lanes.load(points[i + width :]), distance)
+            c = _extend(c, x - lanes.load(points[i + 2 * width :]), distance)
+            d = _extend(d, x - lanes.load(points[i + 3 * width :]), distance)
+        for j, total in enumerate((a, b, c, d)):
+            lanes.store(lengths[i + j * width :], total)
+
+
 @lean_step
-def _measure(
-    points: Floats, b: int, queries: Floats, q: int, distance: int, lengths: Floats, reach: float
-) -> int:
-    """Put the distances to a block's points in `lengths`, and count those within reach."""
-    block, query = points[b], queries[q]
-    lengths[:] = 0
-    for m in range(len(query)):
-        x = query[m]
-        for i in range(len(lengths)):
-            lengths[i] = _extend(lengths[i], x - block[m, i], distance)
+def _reaches(block: Floats, query: Floats, distance: int, lengths: Floats, reach: float) -> bool:
+    """Measure a block, and tell whether any of its points is within reach."""
+    _measure(block, query, distance, lengths)
     count = 0
     for i in range(len(lengths)):
         count += lengths[i] <= reach
-    return count
+    return count > 0
 
 
 @lean_step

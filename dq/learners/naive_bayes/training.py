@@ -92,10 +92,10 @@ def _sum_steps(trainer: Trainer, m: int, rows: Rows, defective: Flags) -> None:
     """Fill the trainer's sums for the metrics from `m` on, one to a lane."""
     precision = lanes.load(trainer.model.precision[m:])
     # Steps from one of the rows are small whole numbers, so their sums are exact.
-    origin = lanes.rint(lanes.load(trainer.metrics[rows[0], m:]) / precision)
+    origin = round(lanes.load(trainer.metrics[rows[0], m:]) / precision)
     sum0 = sum1 = squares0 = squares1 = lanes.fill(0.0)
     for i in range(len(rows)):
-        steps = lanes.rint(lanes.load(trainer.metrics[rows[i], m:]) / precision) - origin
+        steps = round(lanes.load(trainer.metrics[rows[i], m:]) / precision) - origin
         faulty = steps * lanes.fill(defective[i])
         clean = steps - faulty
         sum0, squares0 = sum0 + clean, squares0 + clean * clean
