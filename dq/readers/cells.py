@@ -66,6 +66,9 @@ _IN_ORDER = (
 )
 _ANY = re.compile("|".join(f"({spelling.pattern})" for spelling in _IN_ORDER))
 
+QUANTITY = re.compile(r"[$€£(]?[-+]?[0-9][0-9.,]*+(?:[-)]|\s?[%$€£]|\s[A-Za-z]{1,5})|[$€£][0-9.,]+")
+"""A number with a unit or an accountant's sign: no number as it stands, but no name either."""
+
 
 def spelling_of(cell: str) -> Spelling | None:
     """How a trimmed cell spells a number, or None if it is a word.

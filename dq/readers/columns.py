@@ -33,8 +33,9 @@ class Column:
         """SQL for the stored value, given SQL for the cell as it arrives."""
         if self.type == "VARCHAR":
             trimmed = f"trim({cell}, {ConstantExpression(cells.PADDING)})"
-            marks = ", ".join(str(ConstantExpression(mark)) for mark in cells.MISSING)
-            return f"case when {trimmed} not in ({marks}) then {trimmed} end"
+            # DuckDB would turn `in` into a join, which does not keep the order of the rows.
+            is_missing = f"list_contains({list(cells.MISSING)}, {trimmed})"
+            return f"case when not {is_missing} then {trimmed} end"
         if self.decimal_mark:
             # `translate` swaps the first two characters and drops the rest. The survey has shown
             # that only missing marks fail the cast.
@@ -80,18 +81,42 @@ def _unique(header: Sequence[str]) -> list[str]:
     return names
 
 
-def typed(surveys: Sequence[Survey], notes: list[str]) -> list[Column]:
-    """The column that each finished survey calls for. What a user should know goes in `notes`."""
+def typed(
+    surveys: Sequence[Survey], notes: list[str], *, has_semicolons: bool = False
+) -> list[Column]:
+    """The column that each finished survey calls for. What a user should know goes in `notes`.
+
+    Semicolons between cells are the sign of a locale in which a point may mark thousands.
+    """
     for survey in surveys:
         survey.settle()
-    marks = [None if survey.kind == "text" else _own_mark(survey) for survey in surveys]
-    in_use = set(filter(None, marks))
+    numeric = [survey for survey in surveys if survey.kind != "text"]
+    proven = {survey.name: mark for survey in numeric if (mark := _own_mark(survey))}
+    in_use = set(proven.values())
+    usual = "," if in_use == {","} else "."
+    doubtful = [] if len(in_use) == 1 else [cells.COMMA_OR_THOUSANDS]
+    if in_use != {"."} and in_use != ({","} if has_semicolons else set()):
+        doubtful.append(cells.POINT_OR_THOUSANDS)
+    for survey in numeric:
+        if survey.name not in proven:
+            _refuse_doubtful(survey, doubtful)
     if "," in in_use:
         notes.append("Read commas in numbers as decimal marks.")
-    elif any(cells.COMMA_OR_THOUSANDS in s.spellings for s in surveys if s.kind != "text"):
+    elif any(cells.COMMA_OR_THOUSANDS in survey.spellings for survey in numeric):
         notes.append("Read commas in numbers as thousands separators.")
-    usual = in_use.pop() if len(in_use) == 1 else None
-    return [_column(s, mark or usual, notes) for s, mark in zip(surveys, marks, strict=True)]
+    return [_column(survey, proven.get(survey.name, usual), notes) for survey in surveys]
+
+
+def _refuse_doubtful(survey: Survey, doubtful: list[cells.Spelling]) -> None:
+    for spelling in doubtful:
+        if cell := survey.spellings.get(spelling):
+            raise Fault(
+                f"{shown(cell.text)} may have decimals or thousands, and the other numbers do not "
+                "tell which. Save the file with commas between cells, decimal points and no "
+                "thousands separators.",
+                cell.line,
+                survey.name,
+            )
 
 
 def _own_mark(survey: Survey) -> str | None:
@@ -111,28 +136,20 @@ def _own_mark(survey: Survey) -> str | None:
     return next(iter(proofs), None)
 
 
-def _column(survey: Survey, mark: str | None, notes: list[str]) -> Column:
+def _column(survey: Survey, mark: str, notes: list[str]) -> Column:
     name, spellings = survey.name, survey.spellings
     if survey.kind == "text":
         if survey.first_word and survey.numbers * 10 > survey.words:
             word = survey.first_word.text
             notes.append(f"Read {shown(name)} as text: it holds numbers, but also {shown(word)}.")
         return Column(name, "VARCHAR")
-    if mark is None and (cell := spellings.get(cells.COMMA_OR_THOUSANDS)):
-        raise Fault(
-            f"the comma in {shown(cell.text)} may mark decimals or thousands, and no other number "
-            "tells which. Save the numbers without thousands separators, with a decimal point.",
-            cell.line,
-            name,
-        )
-    if mark is None and (cell := spellings.get(cells.POINT_OR_THOUSANDS)):
-        notes.append(f"Read the point in {shown(cell.text)} ({name}) as a decimal mark.")
-    types = {spelling.types[mark or "."] for spelling in spellings}
+    types = {spelling.types[mark] for spelling in spellings}
     if "VARCHAR" in types or ("DOUBLE" in types and cells.LONG in spellings):
         cell = spellings.get(cells.HUGE) or spellings[cells.LONG]
         notes.append(f"Read {shown(name)} as text: as a number, {shown(cell.text)} would change.")
         return Column(name, "VARCHAR")
-    is_plain = survey.is_tidy and mark != "," and all(spelling.is_plain for spelling in spellings)
-    is_plain |= survey.is_tidy and spellings.keys() <= {cells.WHOLE}
+    is_plain = survey.is_tidy and all(
+        s.is_plain and s.types[mark] == s.types["."] for s in spellings
+    )
     type_ = "DOUBLE" if "DOUBLE" in types else "BIGINT"
-    return Column(name, type_, None if is_plain else mark or ".")
+    return Column(name, type_, None if is_plain else mark)

@@ -11,7 +11,7 @@ from dq.readers import limits
 from dq.readers.faults import Fault
 
 # Tables hold too little prose to tell one legacy code page from another.
-_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
+_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
 _SAMPLE_BYTES = 4_000_000
 _REMEDY = "Save it as CSV in UTF-8."
 
@@ -55,5 +55,6 @@ def decoded(path: Path) -> Text:
             compat_names=False,
         )["encoding"]
     if encoding is None:
-        raise Fault(f"it is not text. Give it the extension of its real format. Or: {_REMEDY}")
-    return Text(path, encoding)
+        raise Fault(f"it is not text, whatever its name says. {_REMEDY}")
+    # Only the start was seen, and UTF-8 reads all that ASCII does.
+    return Text(path, encoding.replace("ascii", "utf-8"))

@@ -21,10 +21,12 @@ _SAMPLE_CHARACTERS = 1_000_000
 def read(text: Text, *, has_header: bool) -> Grid:
     lines = text.lines()
     head = _sample(lines)
-    if head and (hint := re.fullmatch(r'(?i)"?sep=([^"\w\n ])"?[,;\t]*\s*', head[0])):
+    if head and (hint := re.fullmatch(r'(?i)"?sep=([,;:|\t])"?[,;\t]*\s*', head[0])):
         separator, head[0] = hint[1], "\n"
     else:
-        separator = max(_SEPARATORS, key=lambda separator: _regularity(head, separator))
+        # A tab beside another separator is padding.
+        unpadded = [re.sub(r"(?<=[,;|])\t|\t(?=[,;|])", "", line) for line in head]
+        separator = max(_SEPARATORS, key=lambda separator: _regularity(unpadded, separator))
     grid, (first_line, first_row) = layouts.find_table(
         _rows(chain(head, lines), separator), has_header=has_header
     )
@@ -47,7 +49,7 @@ def _regularity(lines: list[str], separator: str) -> int:
     widths: Counter[int] = Counter()
     with suppress(csv.Error):
         rows = csv.reader(lines, delimiter=separator, skipinitialspace=True)
-        widths.update(len(row) for row in rows if len(row) > 1)
+        widths.update(len(row) for row in rows if any(row[1:]))
     return max(widths.values(), default=0)
 
 

@@ -20,7 +20,8 @@ def store(
     """Create `table`, and give the type of each column and the number of rows."""
     surveys = columns.surveys_for(grid.header, text, grid.declared)
     scan, surveys = _surveyed(con, grid, surveys, scratch)
-    found = columns.typed(surveys, grid.notes)
+    has_semicolons = grid.body is not None and grid.body.separator == ";"
+    found = columns.typed(surveys, grid.notes, has_semicolons=has_semicolons)
     source = scan.sql([column.arrives_as for column in found], surveys)
     # A column with neither a name nor a value is a margin, or comes from a doubled separator.
     is_named = [bool(name.strip()) or not any(grid.header) for name in grid.header]

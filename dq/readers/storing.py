@@ -1,6 +1,7 @@
 """The statement that creates the table, whatever its rows come from."""
 
 import glob
+import math
 import re
 from collections.abc import Sequence
 from pathlib import Path
@@ -31,11 +32,16 @@ def create(
         f"{column.value(field(i))} as {_quoted(column.name)}" for i, column in columns.items()
     )
     [(rows,)] = con.execute(
-        f"create table {table} as select row_number() over () as row_id, {', '.join(values)} "
-        f"from {source}"
+        f"create table {table} as select null::bigint as row_id, {', '.join(values)} from {source}"
     ).fetchall()
     if not rows:
         raise Fault("it has no rows.")
+    # `row_number()` would hold the statement above to one thread. This rewrites just one column.
+    con.execute(
+        "create temp sequence dq_row_ids; "
+        f"alter table {table} alter row_id type bigint using nextval('temp.dq_row_ids'); "
+        "drop sequence temp.dq_row_ids"
+    )
     _refuse_totals(con, table, list(columns.values()), rows)
     return {column.name: column.type for column in columns.values()}, rows
 
@@ -45,15 +51,16 @@ def _refuse_totals(
 ) -> None:
     """A last row that is called a total, and holds the sum of a column, is no module."""
     words = [_quoted(column.name) for column in columns if column.type == "VARCHAR"][:3]
-    numbers = [_quoted(column.name) for column in columns if column.type == "BIGINT"][:50]
+    numbers = [_quoted(column.name) for column in columns if column.type in ("BIGINT", "DOUBLE")][
+        :50
+    ]
     if not words or not numbers:
         return
     [last] = con.execute(f"select {', '.join(words)} from {table} where row_id = {rows}").fetchall()
     if title := next((word for word in last if word and re.fullmatch(_TOTAL, word)), None):
-        is_sum = (
-            f"sum({n}) = 2 * sum({n}) filter (row_id = {rows}) and sum({n}) > 0" for n in numbers
-        )
-        if any(con.execute(f"select {', '.join(is_sum)} from {table}").fetchall()[0]):
+        shares = (f"sum({n}) filter (row_id = {rows}) / sum({n})" for n in numbers)
+        [found] = con.execute(f"select {', '.join(shares)} from {table}").fetchall()
+        if rows > 2 and any(share and math.isclose(share, 0.5) for share in found):
             raise Fault(f"its last row, {shown(title)}, sums the rows above it. Remove that row.")
 
 

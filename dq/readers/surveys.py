@@ -51,8 +51,9 @@ class Survey:
                 self.numbers -= count
                 self.marks.add(text)
             elif (spelling := cells.spelling_of(text)) is None:
-                self.numbers -= count
-                self.words += count
+                if not cells.QUANTITY.fullmatch(text):
+                    self.numbers -= count
+                    self.words += count
                 self.first_word = self.first_word or Cell(lines[values.index(value)], text)
             elif spelling not in self.spellings:
                 self.spellings[spelling] = Cell(lines[values.index(value)], text)

@@ -12,7 +12,10 @@ from dq.readers.faults import Fault, shown
 from dq.readers.layouts import Grid, Row
 
 _BATCH_CELLS = 100_000
-_REFERENCE = re.compile(rb"""\sr\s*=\s*["']([A-Za-z]{0,9})([0-9]{1,12})["']""")
+# A tag that closes itself is a cell with a format but no value, and those take no room.
+_FILLED_CELL = re.compile(
+    rb"""[<:]c\s[^<>]{0,200}?\br=["']([A-Za-z]{1,9})([0-9]{1,12})["'][^<>]{0,200}+(?<!/)>"""
+)
 
 
 def read(path: Path, *, has_header: bool) -> Grid:
@@ -77,15 +80,15 @@ def _check_size(path: Path) -> None:
 
 
 def _span(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> int:
-    """The cells from A1 to the farthest row and column that a part of the workbook refers to."""
+    """The cells from A1 to the farthest row and column that a part of the workbook fills."""
     rows, columns, carried = 0, {b""}, b""
     with archive.open(member) as file:
         while chunk := file.read(archives.CHUNK):
-            if found := _REFERENCE.findall(carried + chunk):
+            if found := _FILLED_CELL.findall(carried + chunk):
                 letters, digits = zip(*found, strict=True)
                 columns.update(letters)
                 rows = max(rows, *map(int, set(digits)))
-            carried = chunk[-64:]
+            carried = chunk[-512:]
     return rows * max(
         sum((letter & 31) * 26**place for place, letter in enumerate(name[::-1]))
         for name in columns

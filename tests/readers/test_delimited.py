@@ -1,0 +1,163 @@
+import math
+
+import pytest
+
+CLEAN = "name,loc,effort,bug\nGröße,1200,2.5,0\nb,7,1234.25,1\nc,,0.125,2\n"
+COLUMNS = {"name": "VARCHAR", "loc": "BIGINT", "effort": "DOUBLE", "bug": "BIGINT"}
+ROWS = [("Größe", 1200, 2.5, 0), ("b", 7, 1234.25, 1), ("c", None, 0.125, 2)]
+EUROPEAN = CLEAN.replace(",", ";").replace(".", ",")
+QUOTED = "".join('"' + line.replace(",", '","') + '"\n' for line in CLEAN.splitlines())
+
+FORMS = {
+    "clean": CLEAN,
+    "tabs": CLEAN.replace(",", "\t"),
+    "semicolons": CLEAN.replace(",", ";"),
+    "pipes": CLEAN.replace(",", "|"),
+    "padded cells": CLEAN.replace(",", " ; ").replace("\n", " \t\n"),
+    "tabs after commas": CLEAN.replace(",", ",\t"),
+    "no-break spaces": CLEAN.replace(",", "\N{NO-BREAK SPACE},"),
+    "quoted cells": QUOTED,
+    "padded quoted cells": QUOTED.replace('"",', ",").replace('","', '" , "'),
+    "decimal commas": EUROPEAN,
+    "quoted decimal commas": QUOTED.replace(".", ","),
+    "thousands commas": CLEAN.replace("1200", '"1,200"').replace("1234.25", '"1,234.25"'),
+    "thousands points": EUROPEAN.replace("1200", "1.200").replace("1234", "1.234"),
+    "thousands spaces": EUROPEAN.replace("1200", "1\N{NARROW NO-BREAK SPACE}200"),
+    "separator line": "sep=;\n" + EUROPEAN,
+    "byte-order mark": CLEAN.encode("utf-8-sig"),
+    "UTF-16": CLEAN.encode("utf-16"),
+    "UTF-16 without a mark": CLEAN.encode("utf-16-be"),
+    "Windows code page": CLEAN.encode("cp1252"),
+    "Windows line ends": CLEAN.replace("\n", "\r\n"),
+    "carriage returns": CLEAN.replace("\n", "\r"),
+    "mixed line ends": CLEAN.replace("\n", "\r\n", 2),
+    "no last line end": CLEAN.rstrip(),
+    "empty rows": "\n" + CLEAN.replace("\nb", "\n\n,,,\n  \nb") + "\n\n",
+    "title": "Defects of release 2\n\n" + CLEAN,
+    "padded title": "Defects,,,\nExported,2024,,\n,,,\n" + CLEAN,
+    "trailing separator": CLEAN.replace("\n", ",\n"),
+    "trailing separator below the header": CLEAN.replace("\n", ",\n").replace("bug,", "bug"),
+    "trailing separator in the header": CLEAN.replace("bug", "bug,"),
+    "empty margin": "".join(f",{line}\n" for line in CLEAN.splitlines()),
+    **{
+        f"{mark} for missing": CLEAN.replace(",,", f",{mark},")
+        for mark in ("?", "NA", "NaN", "n/a")
+    },
+}
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_each_form_gives_the_clean_files_table(read, form):
+    table = read(FORMS[form])
+    assert (table.columns, table.rows) == (COLUMNS, ROWS)
+
+
+@pytest.mark.parametrize(
+    ("form", "note"),
+    [
+        ("padded title", "Skipped 2 rows above the header: 'Defects'."),
+        ("empty rows", "Skipped 1 empty row."),
+        ("decimal commas", "Read commas in numbers as decimal marks."),
+        ("thousands commas", "Read commas in numbers as thousands separators."),
+    ],
+)
+def test_what_is_skipped_or_assumed_is_noted(read, form, note):
+    assert note in read(FORMS[form]).notes
+    assert read(CLEAN).notes == ()
+
+
+def test_names_are_trimmed_and_made_unique_without_case(read):
+    table = read(' Name ,NAME,,ROW_ID,order,"a""b"\n1,2,3,4,5,6\n')
+    assert list(table.columns) == ["Name", "NAME_2", "column_3", "ROW_ID_2", "order", 'a"b']
+
+
+def test_a_quoted_cell_may_hold_separators_quotes_and_line_ends(read):
+    assert read('a,b\n"x,""y""\nz",1\n').rows == [('x,"y"\nz', 1)]
+
+
+@pytest.mark.parametrize(
+    ("content", "start"),
+    [
+        ("a,b\n1,2\n6,7\n3,4,5\n", "line 4: it has 3 cells, but the table has 2 columns: '5'"),
+        ("a,b\n1,2,3\n4,5,6\n", "line 2: it has 3 cells"),
+        ("a,b,c\n1,2,3\n\n4,5\n6,7,8\n", "line 4: it has 2 cells, but the table has 3 columns"),
+        ("a,b,c,\n1,2,3,\n4,5,\n6,7,8,\n", "line 3: it has 2 cells"),
+        ('Title\n\na,b\n"x\ny",1\nz,oops\nw,2\n', "line 6, column 'b': 'oops' is not a number"),
+        ("a,b\n1,0x1F\n2,3\n", "line 2, column 'b': '0x1F' is not a number"),
+        ("a,b\n1,1_000\n2,3\n", "line 2, column 'b': '1_000' is not a number"),
+        ("a,b\n1,1e999\n2,3\n", "line 2, column 'b': '1e999' is not a number"),
+        ("a,b\n1,12%\n2,3.5%\n", "line 2, column 'b': '12%' is not a number"),
+        ("a,b\n1,2\na,b\n3,4\n", "line 3, column 'a': 'a' is not a number"),
+        ('a,b\n1,"x\n2,y\n3,z\n', "line 2: a quote is not closed"),
+        ("a;b\n1;2.5\n2;3,5\n", "line 3, column 'b': '3,5' has another decimal mark"),
+        ('a,b\n1,"1,234"\n2,5\n', "line 2, column 'b': '1,234' may have decimals or thousands"),
+        ("a;b\n1;1.234\n2;5\n", "line 2, column 'b': '1.234' may have decimals or thousands"),
+        ('a,b\n"0,5",1.234\n', "line 2, column 'b': '1.234' may have decimals or thousands"),
+    ],
+)
+def test_a_fault_is_refused_with_its_place(refusal, content, start):
+    assert refusal(content).startswith(f"data.csv, {start}")
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("", "it is empty"),
+        ("a,b\n", "a header but no rows"),
+        ("name,loc\na,1\nb,2\nTotal,3\n", "'Total', sums the rows above it"),
+        (bytes(range(256)) * 4, "it is not text"),
+    ],
+)
+def test_a_file_that_is_no_table_of_modules_is_refused(refusal, content, cause):
+    assert cause in refusal(content)
+
+
+def test_a_module_may_be_called_total(read):
+    assert read("name,loc\na,1\nb,2\nTotal,9\n").rows[-1] == ("Total", 9)
+
+
+@pytest.mark.parametrize("first", ["1,2,0", "a.java,2,0", "a.java,2,true", "?,2,3"])
+def test_a_file_without_a_header_is_refused_or_read_whole(read, refusal, first):
+    content = f"{first}\n{first}\n"
+    assert "--no-header" in refusal(content)
+    table = read(content, header=False)
+    assert list(table.columns) == ["column_1", "column_2", "column_3"]
+    assert len(table.rows) == 2
+
+
+def test_columns_may_be_named_by_a_series_of_numbers(read):
+    assert list(read("0,1,2,bug\n5,6,7,1\n").columns) == ["0", "1", "2", "bug"]
+
+
+def test_the_remedy_for_a_stray_word_works(read, refusal):
+    content = "Ticket,loc\n007,1\n12,2\nA-3,3\n"
+    assert "--id 'Ticket'" in refusal(content)
+    assert read(content, text=["ticket"]).rows == [("007", 1), ("12", 2), ("A-3", 3)]
+
+
+def test_names_that_look_like_numbers_here_and_there_stay_text(read):
+    assert read("commit,a\n9f2c,1\n1e10,2\nab12,3\n").rows[1] == ("1e10", 2)
+
+
+@pytest.mark.parametrize("name", ["version", "Release", "app_version", "appVersion"])
+def test_versions_keep_their_digits(read, name):
+    assert read(f"{name},conversion\n1.10,1.10\n").rows == [("1.10", 1.1)]
+
+
+def test_extreme_numbers_are_kept_exactly(read):
+    table = read(
+        "long,huge,mixed,ratio\n"
+        "9007199254740993,18446744073709551615,9007199254740993,-Infinity\n"
+        "\N{MINUS SIGN}9223372036854775808,1,0.5,1e-300\n"
+    )
+    assert table.rows == [
+        (2**53 + 1, "18446744073709551615", "9007199254740993", -math.inf),
+        (-(2**63), "1", "0.5", 1e-300),
+    ]
+    assert len(table.notes) == 2
+
+
+def test_five_thousand_columns_are_read(read):
+    numbers = range(5000)
+    table = read(",".join(f"m{n}" for n in numbers) + "\n" + ",".join(map(str, numbers)))
+    assert table.rows == [tuple(numbers)]

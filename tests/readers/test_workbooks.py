@@ -1,0 +1,60 @@
+import datetime
+from contextlib import contextmanager
+from pathlib import Path
+
+import xlsxwriter
+
+BOOK = Path("a.xlsx")
+
+
+@contextmanager
+def workbook(rows, top=0, left=0):
+    with xlsxwriter.Workbook(BOOK, {"default_date_format": "yyyy-mm-dd"}) as book:
+        book.add_worksheet("About").write(0, 0, "Made in 2024")
+        sheet = book.add_worksheet("Data")
+        for number, row in enumerate(rows, top):
+            sheet.write_row(number, left, row)
+        yield book, sheet
+
+
+def test_the_table_is_found_on_the_largest_sheet_below_its_title(read):
+    rows = [["Defects"], [], ["name", "loc", "bug"], ["a", 1, True], [], ["b", "2", False]]
+    with workbook(rows, top=2, left=1) as (book, _):
+        chart = book.add_chart({"type": "bar"})
+        chart.add_series({"values": "=Data!$C$6:$C$8"})
+        book.add_chartsheet().set_chart(chart)
+    table = read(BOOK)
+    assert table.rows == [("a", 1, "true"), ("b", 2, "false")]
+    assert "Read the largest sheet, 'Data', and not 'About'." in table.notes
+
+
+def test_no_digit_is_lost(read):
+    header = ["version", "third", "tiny", "id", "day"]
+    with workbook([header, ["1.10", 1 / 3, 1e-12, "9007199254740993", datetime.date(2020, 1, 2)]]):
+        pass
+    assert read(BOOK).rows == [("1.10", 1 / 3, 1e-12, 2**53 + 1, "2020-01-02 00:00:00")]
+
+
+def test_a_stray_word_is_refused_with_the_row_of_the_sheet(refusal):
+    with workbook([["a", "b"], [1, 2], [3, "oops"], [5, 6]], top=3):
+        pass
+    assert refusal(BOOK).startswith("a.xlsx, row 6, column 'b': 'oops' is not a number")
+
+
+def test_a_formula_gives_its_value_and_an_error_is_refused(read, refusal):
+    for result, expected in [(4, 4), ("#N/A", None)]:
+        with workbook([["a", "b"], [1, 2]]) as (_, sheet):
+            sheet.write_formula("B2", "=A2*4", None, result)
+        assert read(BOOK).rows == [(1, expected)]
+    with workbook([["a", "b"], [1, 2]]) as (_, sheet):
+        sheet.write_formula("B2", "=1/0", None, "#DIV/0!")
+    assert refusal(BOOK).startswith("a.xlsx, row 2, column 'b': a formula gives an error")
+
+
+def test_a_far_cell_is_refused_only_if_it_has_a_value(read, refusal):
+    with workbook([["a", "b"], [1, 2]]) as (book, sheet):
+        sheet.write_blank("XFD1048576", None, book.add_format({"bold": True}))
+    assert read(BOOK).rows == [(1, 2)]
+    with workbook([["a", "b"], [1, 2]]) as (_, sheet):
+        sheet.write("XFD1048576", 1)
+    assert "spans 17,179,869,184 cells" in refusal(BOOK)

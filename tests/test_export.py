@@ -1,0 +1,112 @@
+import csv
+import shutil
+import subprocess
+from pathlib import Path
+
+import polars as pl
+import pytest
+
+import dq
+from dq import DqError
+
+MODULES = pl.DataFrame(
+    {
+        "name": ["=cmd()", "it's, 5%\n{a}\\", "-x", None],
+        "loc": [10, 20, 30, 40],
+        "bug": ["buggy", "clean", None, "clean"],
+        "effort": [0.1 + 0.2, -1e-300, None, float("inf")],
+        "@size m": [1, -2, 4, 3],
+    }
+)
+
+
+@pytest.fixture
+def shop():
+    dq.ingest(MODULES, name="shop")
+
+
+def rows_of(view):
+    return dq.sql(f"select * exclude (row_id) from {view} order by row_id")
+
+
+@pytest.mark.parametrize("file", ["back.csv", "back.parquet", "back.ARFF"])
+@pytest.mark.parametrize("view", ["prepared", "raw"])
+def test_an_exported_file_ingests_back_to_the_same_metrics_and_labels(shop, file, view):
+    assert dq.export("shop", file, view=view).rows() == [("shop", view, file, 4)]
+    dq.ingest(file)
+    assert rows_of("back.prepared").rows() == rows_of("shop.prepared").rows()
+
+
+@pytest.mark.parametrize("file", ["back.csv", "back.parquet", "back.arff"])
+def test_the_clean_view_is_the_default_and_keeps_its_order(sample, file):
+    dq.export("synth_rover", file)
+    dq.ingest(file)
+    assert rows_of("back.prepared").equals(rows_of("synth_rover.clean"))
+
+
+def test_csv_text_is_no_formula_and_numbers_stay_numbers(shop):
+    dq.export("shop", "a.csv", view="raw")
+    with Path("a.csv").open(newline="", encoding="utf-8") as file:
+        header, *rows = csv.reader(file)
+    assert header == ["row_id", "name", "loc", "bug", "effort", "'@size m"]
+    assert [row[1] for row in rows] == ["'=cmd()", "it's, 5%\n{a}\\", "'-x", ""]
+    assert rows[1][-1] == "-2"
+
+
+def test_arff_has_no_row_id_and_the_label_last(shop):
+    dq.export("shop", "a.arff", view="raw")
+    assert [line for line in Path("a.arff").read_text().splitlines() if "@attribute" in line] == [
+        "@attribute name string",
+        "@attribute loc numeric",
+        "@attribute effort numeric",
+        "@attribute '@size m' numeric",
+        "@attribute bug {'buggy','clean'}",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("view", "rows"),
+    [
+        ("raw", [r"'it\'s, 5\%\n{a}\\',20,0,-2,clean", "?,40,Infinity,3,clean"]),
+        ("prepared", ["10,0.3,1,true", "30,?,4,?"]),
+        ("removed", []),
+    ],
+)
+def test_weka_opens_the_arff(shop, needs, view, rows):
+    jar = Path("/usr/share/java/weka.jar")
+    needs(jar.exists() and shutil.which("java"), "needs Weka: apt-get install weka")
+    [count] = dq.export("shop", "a.arff", view=view)["rows"]
+    command = ["java", "-cp", jar, "weka.filters.AllFilter", "-i", "a.arff"]
+    output = subprocess.run(command, capture_output=True, text=True, check=True).stdout
+    echoed = output.split("@data")[1].strip().splitlines()
+    assert len(echoed) == count
+    assert set(rows) <= set(echoed)
+
+
+def test_a_file_is_replaced_only_on_request(shop):
+    Path("a.csv").write_text("mine")
+    with pytest.raises(DqError, match="--replace"):
+        dq.export("shop", "a.csv")
+    assert Path("a.csv").read_text() == "mine"
+    dq.export("shop", "a.csv", replace=True)
+    assert Path("a.csv").read_text().startswith("row_id,")
+
+
+def test_the_database_is_never_replaced(shop):
+    shutil.move("dq.duckdb", "db.csv")
+    with pytest.raises(DqError, match="the database itself"):
+        dq.export("shop", "db.csv", replace=True, db="db.csv")
+
+
+@pytest.mark.parametrize(
+    ("dataset", "file", "view", "cause"),
+    [
+        ("shop", "a.xlsx", "clean", ".csv, .parquet, .arff"),
+        ("shp", "a.csv", "clean", "no dataset named 'shp'"),
+        ("shop", "a.csv", "clen", "named 'clen'"),
+    ],
+)
+def test_a_refusal_writes_nothing(shop, dataset, file, view, cause):
+    with pytest.raises(DqError, match=cause):
+        dq.export(dataset, file, view=view)
+    assert [path.name for path in Path().iterdir()] == ["dq.duckdb"]
