@@ -11,6 +11,7 @@ RANDOM_PARTS = {"check_methods_sample_order_invariance": "Rows fall into parts b
 ESTIMATORS = {
     dq.NaiveBayes: {},
     dq.NNFilter: WHOLE_TARGET,
+    dq.Recommended: WHOLE_TARGET,
     dq.GIS: WHOLE_TARGET | RANDOM_PARTS,
 }
 
