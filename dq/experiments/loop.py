@@ -150,8 +150,7 @@ def _cross_validate(
 def _assign_folds(con: database.Connection, study: Study, trial: Trial) -> NDArray[np.int32]:
     """Where there are fewer distinct rows than folds, each is a fold of its own."""
     settings, target = study.settings, study.datasets[trial.target]
-    own_choice = settings.methods[trial.method].allow_overlap
-    leak_free = not (settings.allow_overlap if own_choice is None else own_choice)
+    leak_free = settings.is_leak_free(trial.method)
     metrics = target.matrix(trial.metrics)
     firsts, vectors = distinct(metrics)
     if leak_free and len(firsts) < settings.folds:

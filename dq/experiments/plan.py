@@ -9,6 +9,7 @@ from dq.experiments.methods import Training
 from dq.experiments.modules import Modules
 from dq.experiments.notes import Notes, listed
 from dq.experiments.settings import Settings
+from dq.learners.coding import distinct
 
 _NO_SOURCE = {
     "other_projects": "the experiment has no other project",
@@ -95,6 +96,7 @@ def trials(study: Study, notes: Notes) -> list[Trial]:
                 failures.append((modules.name, name, reason))
     _note_pools(study, planned, notes)
     _note_gaps(study, planned, notes)
+    _note_few_folds(study, planned, notes)
     notes.no_result(failures)
     return planned
 
@@ -137,3 +139,13 @@ def _note_gaps(study: Study, planned: Sequence[Trial], notes: Notes) -> None:
     }
     if filled := [f"{name} ({count:,})" for name, count in gaps.items() if count]:
         notes.add(f"Missing and infinite values get their dataset's median: {listed(filled)}.")
+
+
+def _note_few_folds(study: Study, planned: Sequence[Trial], notes: Notes) -> None:
+    for trial in planned:
+        if study.settings.methods[trial.method].training == "folds":
+            target = study.datasets[trial.target]
+            rows = target.matrix(trial.metrics)
+            folds = len(distinct(rows)[0] if study.settings.is_leak_free(trial.method) else rows)
+            if 1 < folds < study.settings.folds:
+                notes.add(f"{target.name} has {folds} folds, as it has too few rows for more.")

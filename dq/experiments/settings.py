@@ -40,6 +40,11 @@ class Settings:
         own = self.methods[method].learner
         return self.learner if own is None else own
 
+    def is_leak_free(self, method: str) -> bool:
+        """Whether no test row of the method may equal a training row."""
+        own = self.methods[method].allow_overlap
+        return not (self.allow_overlap if own is None else own)
+
     def repeats_of(self, method: str) -> int:
         """One is enough where nothing is left to chance."""
         how = self.methods[method]

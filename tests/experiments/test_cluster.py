@@ -1,0 +1,70 @@
+import os
+import signal
+
+import pytest
+
+import dq
+from dq.experiments import recording, workers
+
+distributed = pytest.importorskip("distributed")
+
+STUDY = {"method": "gis,within_project,recommended", "repeats": 12, "metrics": "ck_loc"}
+RESULTS = "from experiment_results order by all"
+
+
+@pytest.fixture(scope="module")
+def client():
+    cluster = distributed.LocalCluster(
+        n_workers=2,
+        threads_per_worker=1,
+        processes=True,
+        host="127.0.0.1",
+        scheduler_port=0,
+        dashboard_address="127.0.0.1:0",
+        worker_dashboard_address="127.0.0.1:0",
+    )
+    with cluster, distributed.Client(cluster, set_as_default=False) as client:
+        yield client
+
+
+@pytest.fixture
+def on_one_thread(sample):
+    dq.experiment(**STUDY, jobs=1)
+    results = dq.sql(RESULTS)
+    dq.sql("delete from experiment_results")
+    return results
+
+
+def test_two_workers_each_get_the_arrays_once_and_give_one_threads_results(client, on_one_thread):
+    def count(dask_worker, events):
+        log = dask_worker.state.log
+        return [
+            sum(str(entry[0]).startswith(key) and entry[1] == "put-in-memory" for entry in log)
+            for key in events
+        ]
+
+    dq.experiment(**STUDY, scheduler=client.scheduler.address)
+    assert dq.sql(RESULTS).equals(on_one_thread)
+    for copies, tasks in client.run(count, events=["_unpack", "batch_of"]).values():
+        assert (copies, tasks > 1) == (1, True)
+
+
+def test_killing_a_worker_on_the_way_changes_no_result(client, on_one_thread, monkeypatch):
+    pids, killed, add = list(client.run(os.getpid).values()), [], recording.Recording.add
+
+    def kill_one(self, results):
+        if not killed:
+            killed.append(pids[0])
+            os.kill(pids[0], signal.SIGKILL)
+        add(self, results)
+
+    monkeypatch.setattr(recording.Recording, "add", kill_one)
+    dq.experiment(**STUDY, scheduler=client.scheduler.address)
+    assert killed
+    assert dq.sql(RESULTS).equals(on_one_thread)
+
+
+def test_workers_with_another_version_of_dq_are_refused(client, sample, monkeypatch):
+    monkeypatch.setattr(workers, "method_version", lambda: "another")
+    with pytest.raises(dq.DqError, match="another version"):
+        dq.experiment(**STUDY, scheduler=client.scheduler.address)

@@ -1,0 +1,181 @@
+import shutil
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import duckdb
+import polars as pl
+import pytest
+from sklearn.naive_bayes import GaussianNB
+
+import dq
+from dq import database
+from dq.experiments import loop, recording, stored, version
+
+STUDY = {"method": "gis,within_project", "repeats": 8, "jobs": 1}
+RESULTS = "select * exclude (experiment) from experiment_results order by all"
+
+# The process stores each result at once, and is killed on the way to its fourth task.
+KILLED = f"""
+import itertools, os, signal, dq
+from dq.experiments import loop, recording
+recording._SECONDS_BETWEEN_WRITES = recording._WORK_PER_WRITE = 0
+run, started = loop.run, itertools.count()
+loop.run = lambda *task: run(*task) if next(started) < 3 else os.kill(os.getpid(), signal.SIGKILL)
+dq.experiment(**{STUDY})
+"""
+
+
+@pytest.fixture(autouse=True)
+def _two_projects(add, modules):
+    add(shop=modules(1), mill=modules(2))
+
+
+@pytest.fixture
+def computed(monkeypatch):
+    """The method of each repeat that is computed from here on."""
+    methods, run = [], loop.run
+
+    def counting(study, task):
+        methods.extend([task.trial.method] * len(task.repeats))
+        return run(study, task)
+
+    monkeypatch.setattr(loop, "run", counting)
+    return methods
+
+
+def test_a_killed_experiment_resumes_to_the_results_of_an_unbroken_one(computed):
+    shutil.copy("dq.duckdb", "unbroken.duckdb")
+    assert subprocess.run([sys.executable, "-c", KILLED], check=False).returncode == -signal.SIGKILL
+    kept, everything = len(dq.sql(RESULTS)), 2 * (8 + 8 + 1 + 1)
+    assert 0 < kept < everything
+    with pytest.raises(dq.DqError, match="interrupted"):
+        dq.compare()
+
+    resumed = dq.experiment(**STUDY)
+    assert len(computed) == everything - kept
+    assert resumed.equals(dq.experiment(**STUDY, db="unbroken.duckdb"))
+    assert dq.sql(RESULTS).equals(dq.sql(RESULTS, db="unbroken.duckdb"))
+
+
+def test_ctrl_c_stores_what_has_finished(monkeypatch):
+    run = loop.run
+
+    def until_flag_all(study, task):
+        if task.trial.method == "flag_all":
+            raise KeyboardInterrupt
+        return run(study, task)
+
+    monkeypatch.setattr(loop, "run", until_flag_all)
+    with pytest.raises(KeyboardInterrupt):
+        dq.experiment(**STUDY)
+    assert len(dq.sql(RESULTS).filter(method="gis")) == 16
+
+
+def test_the_database_is_free_while_the_methods_run(monkeypatch):
+    run, opened = loop.run, []
+
+    def opening(study, task):
+        with duckdb.connect("dq.duckdb"):
+            opened.append(task)
+        return run(study, task)
+
+    monkeypatch.setattr(loop, "run", opening)
+    dq.experiment(method="naive", jobs=1)
+    assert len(opened) == 6
+
+
+def test_the_same_experiment_computes_nothing_twice(computed):
+    first = dq.experiment(**STUDY)
+    computed.clear()
+    assert dq.experiment(**STUDY | {"jobs": 2}).equals(first)
+    assert not computed
+    assert len(dq.sql("from experiments")) == 1
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"seed": 1},
+        {"folds": 5},
+        {"view": "prepared"},
+        {"metrics": "wmc,loc"},
+        {"allow_overlap": True},
+        {"gis": {"elites": 1}},
+        {"learner": "logistic_regression"},
+    ],
+)
+def test_other_settings_reuse_nothing(computed, change):
+    dq.experiment(**STUDY | {"repeats": 1})
+    dq.experiment(**STUDY | {"repeats": 1} | change)
+    assert computed.count("gis") == computed.count("within_project") == 4
+
+
+def test_other_rows_behind_the_same_view_reuse_nothing(computed):
+    for rows in (40, 50):
+        dq.sql(f"create or replace view shop.mine as from shop.clean where row_id <= {rows}")
+        dq.experiment("shop", method="cla", view="mine")
+    assert computed.count("cla") == 2
+
+
+def test_changed_source_code_reuses_nothing(computed, monkeypatch):
+    dq.experiment(method="naive")
+    copy = Path(
+        shutil.copytree(version._PACKAGE, "copy", ignore=shutil.ignore_patterns("__pycache__"))
+    )
+    monkeypatch.setattr(version, "_PACKAGE", copy)
+    for module in (recording, stored):
+        monkeypatch.setattr(module, "method_version", version.method_version.__wrapped__)
+    dq.experiment(method="naive")
+    assert computed.count("naive") == 2
+
+    with (copy / "learners" / "naive_bayes.py").open("a") as source:
+        source.write("LEAST_DEVIATION = 1\n")
+    dq.experiment(method="naive")
+    assert computed.count("naive") == 4
+    with database.reading(None) as con:
+        assert [row["stale_reason"] for row in stored.experiments(con)] == [
+            None,
+            "the methods changed",
+        ]
+
+
+@pytest.mark.parametrize("own", [{"method": ["naive", GaussianNB()]}, {"learner": GaussianNB()}])
+def test_results_of_a_users_estimator_are_never_reused(computed, own):
+    for _ in range(2):
+        dq.experiment(**{"method": "naive"} | own)
+    assert computed.count("naive") == 4
+
+
+@pytest.mark.parametrize(
+    ("change", "reason"),
+    [
+        (lambda: dq.sql("update mill.raw set bug = 1 - bug where row_id = 1"), "mill changed"),
+        (lambda: dq.remove("mill"), "mill was removed"),
+    ],
+)
+def test_a_result_is_current_until_a_dataset_behind_it_changes(change, reason):
+    dq.experiment(method="naive,within_project", repeats=1)
+    assert dq.sql("from experiment_status")["is_current"].to_list() == [True] * 8
+    change()
+    status = dq.sql("from experiment_status")
+    assert set(status.filter(pl.col("is_current")).select("dataset", "method").rows()) == {
+        ("shop", "within_project"),
+        ("shop", "manual_down"),
+        ("shop", "flag_all"),
+    }
+    assert set(status["reason"]) == {None, reason}
+
+
+def test_results_are_printed_though_a_read_only_shell_keeps_them_from_being_stored(run):
+    shell = Path(sys.executable).with_name("duckdb")
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    with subprocess.Popen([shell, "-readonly", "dq.duckdb"], **pipes) as holder:
+        print("select 1;", file=holder.stdin, flush=True)
+        holder.stdout.readline()
+        done = run("experiment", "--method", "naive", "--format", "json")
+        holder.communicate()
+    assert "results were not stored" in done.stderr
+    assert dq.sql("from experiments").is_empty()
+    assert done.json == dq.experiment(method="naive").to_dicts()
