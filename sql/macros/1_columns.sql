@@ -51,7 +51,10 @@ where metric not in ('row_id', 'defective');
 comment on macro table metric_gaps is 'Each metric of a view, with its number of missing values';
 
 create macro column_names(source) as table
-select column_name from (describe from query_table(source));
+-- Not `describe`, which a 1.4 shell cannot run in a macro.
+select column_name
+from (select count(columns(*)) from query_table(source) where false)
+unpivot (zero for column_name in (columns(*)));
 comment on macro table column_names is 'The names of the columns of a view';
 
 create macro informative_columns(source) as table

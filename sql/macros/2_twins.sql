@@ -1,4 +1,4 @@
-create macro twins(source) as table
+create macro find_twins(source) as table
 with vectors as not materialized (
     -- As one value, in which NULL equals NULL. The constant keeps it from ever being empty.
     select row_id, defective, row(*columns(* exclude (row_id, defective))) as metrics
@@ -26,24 +26,30 @@ select
     count(*) over equal_metrics as copies,
     row_id > min(row_id) over (partition by first_row_id, defective) as is_repeat,
     coalesce(min(defective) over equal_metrics < max(defective) over equal_metrics, false)
-        as is_inconsistent
+        as is_inconsistent,
+    case when is_repeat then 'repeated' when is_inconsistent then 'inconsistent' end as reason
 from candidates
 window equal_metrics as (partition by first_row_id)
 qualify copies > 1;
+comment on macro table find_twins is 'As twins, for use within dq''s own views';
+
+-- DuckDB takes a macro for endless if the view that it is given uses it too, as `clean` uses
+-- find_twins. Read in a CTE, the view is bound before the macro is entered.
+create macro twins(source) as table
+with modules as not materialized (
+    select * from query_table(source)
+)
+
+select * from main.find_twins('modules');
 comment on macro table twins is
 'Rows that share their metrics: whether each repeats an earlier row, and whether labels conflict';
 
-create macro surplus_rows(source) as table
-select
-    row_id,
-    case when is_repeat then 'repeated' else 'inconsistent' end as reason,
-    nullif(first_row_id, row_id) as same_metrics_as
-from main.twins(source)
-where is_repeat or is_inconsistent;
-comment on macro table surplus_rows is 'The rows of a view that Gray''s stage 5 would remove';
-
 create macro row_groups(source) as table
+with modules as not materialized (
+    select * from query_table(source)
+)
+
 select row_id, modules.defective, coalesce(twins.first_row_id, row_id) as group_id
-from query_table(source) as modules
-left join main.twins(source) as twins using (row_id);
+from modules
+left join main.find_twins('modules') as twins using (row_id);
 comment on macro table row_groups is 'Each row of a view with the first row that has its metrics';

@@ -27,7 +27,7 @@ with assigned as (
     select *
     from main.plain_folds(source, folds, repeats, seed)
     -- Most rows have no twin, and cannot be seen.
-    where group_id in (select first_row_id from main.twins(source))
+    where group_id in (select group_id from main.row_groups(source) where row_id > group_id)
 )
 
 select

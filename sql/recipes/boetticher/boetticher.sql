@@ -11,7 +11,7 @@ select
     coalesce(twins.copies - 1, 0) as number_of_duplicates,
     modules.defective
 from stage4_no_impossible_rows as modules
-left join main.twins('stage4_no_impossible_rows') as twins using (row_id)
+left join main.find_twins('stage4_no_impossible_rows') as twins using (row_id)
 where twins.is_repeat is not true;
 
 comment on view boetticher is 'Each row of stage 4 once, with how many others had its metrics';

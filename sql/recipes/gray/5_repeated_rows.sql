@@ -3,7 +3,10 @@
 create view stage5_no_repeated_rows as
 select *
 from stage4_no_impossible_rows
-where row_id not in (select row_id from main.surplus_rows('stage4_no_impossible_rows'));
+where row_id not in (
+    select row_id from main.find_twins('stage4_no_impossible_rows')
+    where is_repeat or is_inconsistent
+);
 
 create view clean as
 select * from stage5_no_repeated_rows;

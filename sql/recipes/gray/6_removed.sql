@@ -7,8 +7,9 @@ select
 from main.broken_rules('nasa_integrity')
 group by row_id
 union all
-select row_id, 5 as stage, reason, same_metrics_as
-from main.surplus_rows('stage4_no_impossible_rows')
+select row_id, 5 as stage, reason, nullif(first_row_id, row_id) as same_metrics_as
+from main.find_twins('stage4_no_impossible_rows')
+where is_repeat or is_inconsistent
 order by row_id;
 
 create view removed_metrics as
