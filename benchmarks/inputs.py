@@ -1,0 +1,85 @@
+"""What the benchmarks run on, each made once in the working folder."""
+
+import shutil
+from collections.abc import Callable
+from functools import cache
+from itertools import islice, product
+from pathlib import Path
+from string import ascii_lowercase
+
+from measuring import DQ, SHELL, once
+
+LARGE = 5_000_000
+
+
+def _write_csv(files: dict[Path, str]) -> None:
+    """In the shell: a child starts with its parent's peak memory, so this process must stay small."""
+    script = Path("write.sql")
+    script.write_text("".join(f"copy ({query}) to '{file}';\n" for file, query in files.items()))
+    once(SHELL, "-bail", "-f", script)
+
+
+@cache
+def modules(rows: int) -> Path:
+    """A CSV file of generated modules."""
+    file, query = Path(f"modules_{rows}.csv"), (Path(__file__).parent / "modules.sql").read_text()
+    _write_csv({file: query.replace("$1", str(rows)).rstrip(";\n")})
+    return file
+
+
+def wide(columns: int) -> Path:
+    """500 rows of many metrics."""
+    file = Path(f"wide_{columns}.csv")
+    values = ", ".join(f"hash(range, {i}) % 20 as m{i}" for i in range(columns - 1))
+    _write_csv({file: f"select {values}, hash(range) % 5 = 0 as bug from range(500)"})
+    return file
+
+
+def projects(count: int) -> Path:
+    """A folder of `count` projects of 300 classes each."""
+    folder = Path(f"projects_{count}")
+    folder.mkdir(exist_ok=True)
+    values = ", ".join(f"hash(range, {i}) % {9 + i * i} as m{i}" for i in range(19))
+    values += ", 5 + hash(range, 19) % 900 as loc, hash(range, 20) % 2000 < loc as bug"
+    # Names that differ in a number would be releases of one project.
+    names = ("".join(letters) for letters in product(ascii_lowercase, repeat=3))
+    _write_csv(
+        {
+            folder / f"p{name}.csv": f"select {values} from range({300 * i}, {300 * (i + 1)})"
+            for i, name in enumerate(islice(names, count))
+        }
+    )
+    return folder
+
+
+@cache
+def database(*ingest_arguments: object) -> Path:
+    """A database that has ingested something. Commands that write get a copy, by `fresh`."""
+    file = Path(f"ingested_{database.cache_info().currsize}.duckdb")
+    once(DQ, "ingest", *ingest_arguments, "--db", file)
+    return file
+
+
+def collection(name: str) -> Path:
+    return database("--collection", name)
+
+
+@cache
+def parquet(db: Path) -> list[Path]:
+    """Each dataset's `prepared` view as a Parquet file: what a peer starts from."""
+    names = once(DQ, "sql", "select dataset from datasets", "--db", db, "--format", "csv")
+    files = [Path(f"{name}.parquet") for name in sorted(names.output.split()[1:])]
+    for file in files:
+        once(DQ, "export", file.stem, file, "--view", "prepared", "--replace", "--db", db)
+    return files
+
+
+def fresh(db: Path | None) -> Callable[[], None]:
+    """A step that makes `dq.duckdb` a copy of `db`, or removes it."""
+
+    def reset() -> None:
+        Path("dq.duckdb").unlink(missing_ok=True)
+        if db:
+            shutil.copy2(db, "dq.duckdb")
+
+    return reset
