@@ -23,6 +23,7 @@ _SETTINGS = {
     "axes.titlesize": 9,
     "axes.titleweight": "bold",
     "figure.constrained_layout.use": True,
+    "figure.constrained_layout.wspace": 0.07,
     "font.size": 8.5,
     "grid.color": PALE,
     "legend.frameon": False,

@@ -18,10 +18,14 @@ class Finding:
 
 def find(con: Connection, file: str, *params: str | int, schema: str | None = None) -> Finding:
     """Run a bundled query, with its unqualified names in `schema` if one is given."""
-    query = scripts.text(file)
     with scripts.using(con, schema or "main"):
-        table = Table.of(con.sql(query, params=params))
+        table = Table.of(con.sql(scripts.text(file), params=params))
+    use = f"use {scripts.quoted(schema)};\n\n" if schema else ""
+    return Finding(table, use + statement(file, *params))
+
+
+def statement(file: str, *params: str | int) -> str:
+    """A bundled query with its parameters written in, less its opening comment."""
     literals = [str(duckdb.ConstantExpression(value)) for value in params]
-    statement = re.sub(r"\A(--.*\n)+", "", query).strip()
-    statement = re.sub(r"\$(\d)", lambda match: literals[int(match[1]) - 1], statement)
-    return Finding(table, f"use {scripts.quoted(schema)};\n\n{statement}" if schema else statement)
+    query = re.sub(r"\A(--.*\n)+", "", scripts.text(file)).strip()
+    return re.sub(r"\$(\d)", lambda match: literals[int(match[1]) - 1], query)

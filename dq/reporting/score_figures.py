@@ -94,7 +94,7 @@ def _violin(axes: Axes, place: int, values: Floats) -> None:
     if len(values) <= _MOST_DOTS:
         scatter = np.random.default_rng(0).uniform(-0.16, 0.16, len(values))
         axes.scatter(values, place + scatter, 7, BLUE, alpha=0.7, linewidths=0, label="Dataset")
-    axes.vlines(np.median(values), place - 0.33, place + 0.33, INK, linewidth=1.2, label="Median")
+    axes.scatter(np.median(values), place, 260, INK, "|", linewidths=1.2, label="Median")
     axes.scatter(
         values.mean(), place, 26, VERMILION, "D", edgecolors="white", label="Mean", zorder=3
     )

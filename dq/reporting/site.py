@@ -9,14 +9,15 @@ from typing import Any
 from dq import database, outputs
 from dq.database import Connection, Location, catalog
 from dq.database.catalog import Dataset
+from dq.errors import DqError
 from dq.experiments import stored
 from dq.progress import log, track
 from dq.reporting import dataset_page, pages, releases, validations
-from dq.reporting.findings import find
+from dq.reporting.findings import Finding, find, statement
 from dq.table import Table
 
 Record = dict[str, Any]
-Results = dict[str, list[tuple[Record, Table]]]
+Results = dict[str, list[tuple[Record, Finding]]]
 """For each dataset, the experiments that it was in, the latest first, each with its own rows."""
 
 
@@ -29,12 +30,20 @@ def report(
     """
     with database.reading(db) as con:
         datasets = catalog.select(con)
+        _check_spares(database.locate(db), Path(out))
         with outputs.new_folder(Path(out)) as folder:
             _write_site(con, folder, datasets, database.locate(db).name)
     index = Path(out) / "index.html"
     if open and not webbrowser.open(index.resolve().as_uri()):
         log.warning("Found no browser to start. Open %s in one.", index.resolve())
     return index
+
+
+def _check_spares(db: Path, out: Path) -> None:
+    """Writing a folder clears what dq wrote there before, which for `dq demo` is a database."""
+    manifest = out / outputs.MANIFEST
+    if manifest.is_file() and f'"{db.name}"' in manifest.read_text(encoding="utf-8"):
+        raise DqError(f"A report in {out} would take the place of {db}. Choose another folder.")
 
 
 def _write_site(con: Connection, folder: Path, datasets: list[Dataset], file_name: str) -> None:
@@ -90,7 +99,7 @@ def _write_experiments(
 
         medians = find(con, "experiments/medians.sql", experiment["experiment"])
         experiment_page.write(folder, experiment, medians, datasets)
-        _file_by_dataset(scores, experiment, medians.table)
+        _file_by_dataset(scores, experiment, medians)
     return scores
 
 
@@ -98,17 +107,17 @@ def _leak_costs(con: Connection) -> Results:
     costs: Results = defaultdict(list)
     for experiment in stored.experiments(con, "leak_cost"):
         if experiment["is_finished"]:
-            from dq.experiments import leak_cost
+            from dq.experiments.leak_cost import differences
 
-            _file_by_dataset(
-                costs, experiment, leak_cost.differences(con, experiment["experiment"])
-            )
+            number = experiment["experiment"]
+            sql = statement("experiments/leak_cost.sql", number)
+            _file_by_dataset(costs, experiment, Finding(differences(con, number), sql))
     return costs
 
 
-def _file_by_dataset(results: Results, experiment: Record, table: Table) -> None:
+def _file_by_dataset(results: Results, experiment: Record, found: Finding) -> None:
     rows = defaultdict(list)
-    for row in table.records():
-        rows[row.pop("dataset")].append(row)
+    for row in found.table.records():
+        rows[row["dataset"]].append(row)
     for dataset, own in rows.items():
-        results[dataset].append((experiment, Table.of_records(own)))
+        results[dataset].append((experiment, Finding(Table.of_records(own), found.sql)))

@@ -23,6 +23,7 @@ _HEADINGS = {
     "p_value": "p",
     "recall_at_20": "Recall at 20 %",
 }
+_P_VALUES = ("p_value", "p_holm")
 
 
 def heading(column: str) -> str:
@@ -38,7 +39,8 @@ def heading(column: str) -> str:
 
 
 def cell(value: Any, column: str = "") -> str:
-    """As `formats.cell`, with thousands set apart and a dash for what is missing.
+    """As `formats.cell`, with thousands set apart, a dash for what is missing, and an exponent
+    only in a p-value.
 
     >>> cell(17186), cell(17186, "row_id"), cell(91.449, "percent")
     ('17,186', '17186', '91.4')
@@ -47,6 +49,8 @@ def cell(value: Any, column: str = "") -> str:
         return "\N{EN DASH}"
     if type(value) is int and not column.endswith("row_id"):
         return f"{value:,}"
+    if isinstance(value, float) and not (column in _P_VALUES or column.endswith("percent")):
+        return f"{value:z.3f}"
     return formats.cell(column, value)
 
 
@@ -66,4 +70,5 @@ def readable(table: Tabular, headings: Sequence[str] | None = None) -> Table:
 
 def _rounded(column: str, value: Any) -> Any:
     """A decimal keeps its digits under any heading, and is still aligned as a number."""
-    return Decimal(formats.cell(column, value)) if isinstance(value, float) else value
+    is_fixed = isinstance(value, float) and column not in _P_VALUES
+    return Decimal(cell(value, column)) if is_fixed else value

@@ -8,7 +8,7 @@ from dq import database, inventory
 from dq.database import scripts
 from dq.leakage.overlap import overlap
 from dq.reproduction import artificial, gray2011_figures
-from dq.reproduction.published import Reproduction, beside
+from dq.reproduction.published import Reproduction, beside, without
 from dq.table import Table
 
 COLLECTION = "nasa_mdp"
@@ -55,7 +55,7 @@ def reproduce(db: Path, repeats: int, seed: int) -> Reproduction:
         "forest": gray2011_figures.accuracy(tables["forest"]),
     }
     headlines = {
-        "Table I: the data sets": tables["table1"],
+        "Table I: the data sets": without(tables["table1"], "recorded_values"),
         "Counts in the text": tables["counts"],
         "Figures 1 to 3: the shares in the text": tables["shares"],
         "Figure 4": tables["correlation"],

@@ -14,7 +14,7 @@ from dq.reporting import score_figures
 from dq.reporting.findings import find
 from dq.reporting.wording import heading
 from dq.reproduction import hosseini2016_figures
-from dq.reproduction.published import Reproduction, beside
+from dq.reproduction.published import Reproduction, beside, without
 from dq.table import Table
 
 COLLECTION = "hosseini2016"
@@ -72,8 +72,11 @@ def reproduce(db: Path, repeats: int, seed: int) -> Reproduction:
         "hidden": hosseini2016_figures.hidden(tables["hidden"]),
     }
     headlines = {
-        "Table 1: the releases": tables["table1"],
-        **{f"Tables 3 and 4: {method}": tables[name] for method, name in _TABLES.items()},
+        "Table 1: the releases": without(tables["table1"], "defective_percent"),
+        **{
+            f"Tables 3 and 4: {method}": without(tables[name], "recall", "precision")
+            for method, name in _TABLES.items()
+        },
         "Table 5: F1 of GIS against the others": _pooled(tables["table5"]),
         "Table 6: GMean of GIS against the others": _pooled(tables["table6"]),
         "What the F1 of GIS hides: means over the releases": tables["hidden"],

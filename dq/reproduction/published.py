@@ -38,6 +38,11 @@ def beside(file: str, ours: Sequence[dict[str, Any]], *keys: str) -> Table:
     return Table.of_records(records)
 
 
+def without(table: Table, *columns: str) -> Table:
+    """A narrower table: `columns` go, with their published values and differences."""
+    return table.select(*(column for column in table.columns if not column.endswith(columns)))
+
+
 def every_value(tables: dict[str, Table]) -> Table:
     """One row for each number of dq's in `tables`, with the paper's where it prints one."""
     rows = []
