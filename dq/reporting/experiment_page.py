@@ -34,6 +34,7 @@ def write(site: Path, experiment: dict[str, Any], found: Finding, stored: set[st
         verdict=summary.verdict(medians),
         sql=found.sql,
         stored=stored,
+        medians=exhibits.save_table(folder, "medians", medians),
         means=exhibits.save_table(folder, "means", means),
         violins=exhibits.save_figure(folder, "violins", score_figures.violins(panels), ["PDF"]),
         scores={measure: _scores(folder, medians, measure) for measure in (*_JUDGED, *others)},

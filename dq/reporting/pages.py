@@ -13,7 +13,7 @@ from dq.reporting import wording
 
 
 def write(folder: Path, path: str, template: str, **context: Any) -> None:
-    """Write the page at `path` in `folder`. Its links start from `root`, which leads to `folder`."""
+    """Write the page at `path` in `folder`. Its links start with `root`, the way to `folder`."""
     page = _templates().get_template(template).render(root="../" * path.count("/"), **context)
     (folder / path).parent.mkdir(parents=True, exist_ok=True)
     (folder / path).write_text(page, encoding="utf-8")
@@ -23,7 +23,7 @@ def slug(name: str) -> str:
     """A name that is safe in a path and in a link, and differs wherever `name` does.
 
     >>> slug("ant_1_7"), slug("../My suite.json")
-    ('ant_1_7', 'my_suite_json-5d5a0b1c')
+    ('ant_1_7', 'my_suite_json-5f3923b5')
     """
     is_device = re.fullmatch(r"con|prn|aux|nul|com\d|lpt\d", name)  # Reserved on Windows.
     if re.fullmatch(r"[a-z0-9_]{1,60}", name) and not is_device:

@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from dq.comparison import Ranking
 from dq.measures import Floats
 from dq.reporting import drawing
-from dq.reporting.drawing import BLUE, GREY, INK, SKY, VERMILION
+from dq.reporting.drawing import BLUE, INK, SKY, VERMILION
 
 _MOST_DOTS = 100
 _LONGEST_NAME = 28
@@ -94,10 +94,8 @@ def _violin(axes: Axes, place: int, values: Floats) -> None:
     if len(values) <= _MOST_DOTS:
         scatter = np.random.default_rng(0).uniform(-0.16, 0.16, len(values))
         axes.scatter(values, place + scatter, 7, BLUE, alpha=0.7, linewidths=0, label="Dataset")
-    axes.scatter(np.median(values), place, 260, INK, "|", linewidths=1.2, label="Median")
-    axes.scatter(
-        values.mean(), place, 26, VERMILION, "D", edgecolors="white", label="Mean", zorder=3
-    )
+    axes.scatter(np.median(values), place, 260, INK, marker="|", linewidths=1.2, label="Median")
+    axes.scatter(values.mean(), place, 26, VERMILION, marker="D", edgecolors="white", label="Mean")
 
 
 def _short(name: str) -> str:

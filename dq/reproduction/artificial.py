@@ -47,7 +47,8 @@ def accuracies(repeats: int, seed: int) -> list[dict[str, Any]]:
         for learner, accuracy in result.items():
             scores[level][f"{prefix}{learner}_percent"].append(100 * accuracy)
     return [
-        {"repeats": f"{level} %"} | {column: fmean(values) for column, values in found.items()}
+        {"repeated_rows": f"{level} %"}
+        | {column: fmean(values) for column, values in found.items()}
         for level, found in scores.items()
     ]
 

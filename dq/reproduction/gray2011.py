@@ -20,8 +20,6 @@ _MOST_REPEATED = ("pc5", "mc1", "pc2")
 _ERRATA = (
     "The paper gives 90, 78 and 74 % as the rows that stage 5 removes from PC5, MC1 and PC2. "
     "Those are the repeated rows alone, as a share of what stage 4 leaves.",
-    "The paper does not say that stage 4 must pass over KC4. Its operator counts are all zero, "
-    "so the three rules would remove all of its 125 rows.",
 )
 
 
@@ -45,7 +43,7 @@ def reproduce(db: Path, repeats: int, seed: int) -> Reproduction:
         "removed": removed,
         "seen": seen,
         "correlation": Table(["between", "pearson"], [("Repeated and seen data", r)]),
-        "forest": beside("gray2011_forest", forest, "repeats"),
+        "forest": beside("gray2011_forest", forest, "repeated_rows"),
     }
     figures = {
         "figure1": gray2011_figures.rows_removed(removed),

@@ -22,7 +22,7 @@ def rows_removed(removed: Table) -> Figure:
     inconsistent = _values(rows, "inconsistent_percent")
     axes.bar(places, repeated, 0.7, color=ORANGE, label="Repeated")
     top = axes.bar(places, inconsistent, 0.7, bottom=repeated, color=BLUE, label="Inconsistent")
-    axes.bar_label(top, fmt="%.1f", padding=2)
+    axes.bar_label(top, [f"{total:.1f}" for total in np.add(repeated, inconsistent)], padding=2)
     axes.legend()
     return figure
 
@@ -65,13 +65,9 @@ def seen_against_repeated(seen: Table, correlation: float) -> Figure:
     # The others lie too close together to be named.
     for row in (row for row in rows if row["seen_percent"] > 20):
         place = row["repeated_percent"], row["seen_percent"]
-        side = 1 if row["dataset"] == "mc1" else -1
+        offset = (0, 5) if row["dataset"] == "mc1" else (-13, 1)  # PC2 is just left of MC1.
         axes.annotate(
-            row["dataset"].upper(),
-            place,
-            xytext=(0 if side > 0 else -4, 5 if side > 0 else 2),
-            textcoords="offset points",
-            ha="center" if side > 0 else "right",
+            row["dataset"].upper(), place, offset, textcoords="offset points", ha="center"
         )
     axes.set(xlim=(0, 100), ylim=(0, 100), xlabel="Repeated rows (%)", ylabel="Seen data (%)")
     axes.legend(loc="lower right")
@@ -109,7 +105,6 @@ def _columns(table: Table, order: str, label: str) -> tuple[Figure, Axes, list[d
     axes.set_xticks(range(len(rows)), [row["dataset"].upper() for row in rows])
     axes.set(xlim=(-0.6, len(rows) - 0.4), ylim=(0, 100), xlabel="NASA data set", ylabel=label)
     axes.tick_params(axis="x", length=0)
-    axes.grid(axis="y")
     return figure, axes, rows
 
 
