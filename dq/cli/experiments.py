@@ -100,8 +100,8 @@ def experiment(
     show(medians, format, readable=medians.select(*shown[: -1 if allow_overlap else None]))
     if format == "table":
         print("\nMeans over the datasets")
-        shown = ("method", "datasets", *summary.MAIN_MEASURES, "recall_at_20", "popt")
-        show(summary.means(medians).select(*shown), format)
+        averaged = (*summary.MAIN_MEASURES, "recall_at_20", "popt")
+        show(summary.means(medians).select("method", "datasets", *averaged), format)
     for sentence in summary.verdict(medians):
         log.info("%s", sentence)
 

@@ -59,9 +59,8 @@ def divide(study: Study, trials: Sequence[Trial], done: Done, workers: int) -> l
     length = min(max(even_share, 1), _MOST_REPEATS_PER_TASK)
 
     def order(trial: Trial) -> tuple[Any, ...]:
-        is_pooled = settings.methods[trial.method].training != "folds"
         rows = len(study.datasets[trial.target].defective)
-        return settings.repeats_of(trial.method) == 1, (is_pooled and trial.metrics) or (), -rows
+        return settings.repeats_of(trial.method) == 1, trial.metrics, -rows
 
     return [
         Task(trial, missing[trial][start : start + length])

@@ -46,7 +46,7 @@ def _gis(case: Case, seeds: Sequence[int]) -> Iterator[Prediction]:
 
 def _whole_pool(case: Case, seeds: Sequence[int]) -> Iterator[Prediction]:
     for seed in seeds:
-        yield fit_predict(case.learner, case.pool.metrics, case.pool.defective, case.target, seed)
+        yield fit_predict(case.learner, case.pool, case.target, seed)
 
 
 def _nn_filter(case: Case, seeds: Sequence[int]) -> Iterator[Prediction]:

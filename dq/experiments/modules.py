@@ -65,7 +65,7 @@ def load(
     barred = dict(con.sql(scripts.text("experiments/not_metrics.sql")).fetchall())
     loaded = []
     for dataset in track(datasets, "Reading views"):
-        wanted = metrics and {*metrics, dataset.size}
+        wanted = {*metrics, dataset.size or ""} if metrics else None
         rows, in_view = _export(con, dataset.name, view, wanted, barred.get(dataset.name, ()))
         labelled = rows.filter(pl.col("defective").is_not_null())
         loaded.append(of_frame(dataset, labelled, in_view, len(rows) - len(labelled)))
@@ -94,7 +94,7 @@ def _export(
     con: Connection,
     dataset: str,
     view: str,
-    wanted: Collection[str | None] | None,
+    wanted: Collection[str] | None,
     barred: Collection[str],
 ) -> tuple[pl.DataFrame, list[str]]:
     """A view with the metrics that it dropped put back, and the names of those that it kept."""

@@ -77,6 +77,7 @@ def trials(study: Study, notes: Notes) -> list[Trial]:
         shared: dict[Training, tuple[str, ...]] = {}
         own = settings.metrics or tuple(m for m in modules.columns if m in modules.in_view)
         for name, method in settings.methods.items():
+            metrics: tuple[str, ...]
             if method.sees_only_size:
                 metrics = () if modules.size is None else (str(modules.dataset.size),)
                 reason = "no metric is known to be the size (see --size in `dq ingest`)"

@@ -51,7 +51,7 @@ class Budget:
         """Which modules are read in full, if they are read in this order."""
         read = size.clip(min=0).cumsum()
         limit = read[-1] * self.amount / 100 if self.is_percent else self.amount
-        return np.less_equal(read, limit * (1 + 1e-12))
+        return read <= float(limit) * (1 + 1e-12)
 
 
 def predict(
@@ -73,8 +73,11 @@ def predict(
     `flagged`; without, those whose scores stand apart. The other options are those of `ingest`.
     """
     limit = None if budget is None else Budget.of(budget)
-    named = [(names,) if isinstance(names, str) else tuple(names) for names in (ids, keep, drop)]
-    target, names = _read(file, ingestion.Choices(project, False, None, size, *named, header))
+    ids, keep, drop = ((c,) if isinstance(c, str) else tuple(c) for c in (ids, keep, drop))
+    choices = ingestion.Choices(
+        project=project, label=False, size=size, ids=ids, keep=keep, drop=drop, header=header
+    )
+    target, names = _read(file, choices)
     if limit and target.size is None and not limit.is_percent:
         raise DqError("A budget in lines needs the size of each module. Name it with --size.")
 

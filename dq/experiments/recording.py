@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field
+from datetime import datetime
 from importlib import metadata
 from typing import Any
 
@@ -14,7 +15,8 @@ import numpy as np
 import polars as pl
 
 from dq import database
-from dq.database import Connection, Location, LockedError, scripts
+from dq.database import Connection, Location, scripts
+from dq.errors import DqError
 from dq.experiments import stored, training
 from dq.experiments.plan import Study, Trial
 from dq.experiments.version import method_version
@@ -62,9 +64,9 @@ class Recording:
             self.due = end + max(_SECONDS_BETWEEN_WRITES, _WORK_PER_WRITE * (end - start))
 
     def save(self) -> None:
-        """Write what is new, unless the database is locked: a later write may find it free."""
+        """Write what is new, if the database allows. A later write may find it free."""
         if self.written < len(self.results):
-            with suppress(LockedError):
+            with suppress(DqError):
                 with database.writing(self.db) as con:
                     self._write(con, self.results[self.written :])
                 self.written = len(self.results)
@@ -75,7 +77,7 @@ class Recording:
             with database.writing(self.db) as con:
                 number = self._write(con, self.results[self.written :], notes)
                 table = read(con, number)
-        except LockedError as error:
+        except DqError as error:
             if lost := len(self.results) - self.written:
                 log.warning(
                     "%s results were not stored. %s",
@@ -92,20 +94,19 @@ class Recording:
     ) -> int:
         number = _find(con, self.description["fingerprint"]) or self._start(con)
         if results:
-            con.register("dq rows", pl.DataFrame(results, infer_schema_length=None))
+            con.register("new_rows", pl.DataFrame(results, infer_schema_length=None))
             con.execute(scripts.text("experiments/add_results.sql"), [number])
         if notes is not None:
             con.execute(
-                "update main.experiments set notes = ?, is_finished = true, "
-                "run_at = current_localtimestamp() where experiment = ?",
-                [notes, number],
+                "update main.experiments set notes = ?, is_finished = true, run_at = ? "
+                "where experiment = ?",
+                [notes, datetime.now(), number],
             )
         return number
 
     def _start(self, con: Connection) -> int:
-        [(number,)] = con.execute(
-            scripts.text("experiments/record.sql"), self.description
-        ).fetchall()
+        [(number,)] = con.sql("select coalesce(max(experiment), 0) + 1 from experiments").fetchall()
+        started = self.description | {"notes": [], "is_finished": False, "run_at": datetime.now()}
         datasets = [
             {
                 "dataset": each.name,
@@ -126,10 +127,14 @@ class Recording:
             }
             for trial in self.trials
         ]
-        for table, rows in (("experiment_datasets", datasets), ("experiment_methods", methods)):
-            con.register("dq rows", pl.DataFrame(rows, infer_schema_length=None))
+        for table, rows in (
+            ("experiments", [started]),
+            ("experiment_datasets", datasets),
+            ("experiment_methods", methods),
+        ):
+            con.register("new_rows", pl.DataFrame(rows, infer_schema_length=None))
             con.execute(
-                f'insert into main.{table} by name select ? as experiment, * from "dq rows"',
+                f"insert into main.{table} by name select ? as experiment, * from new_rows",
                 [number],
             )
         return int(number)
@@ -144,7 +149,7 @@ def _describe(con: Connection, study: Study) -> dict[str, Any]:
         "command": settings.command,
         "methods": list(settings.methods),
         "metrics": settings.metrics and list(settings.metrics),
-        "view": settings.view,
+        "view_name": settings.view,
         "allow_overlap": settings.allow_overlap,
         "repeats": settings.repeats,
         "folds": settings.folds,

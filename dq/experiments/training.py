@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from dq.errors import DqError, unknown
+from dq.experiments.pools import Pool
 from dq.learners import naive_bayes
 from dq.measures import Flags, Floats
 
@@ -35,19 +36,18 @@ def is_random(learner: Learner) -> bool:
     return learner == "random_forest" if isinstance(learner, str) else bool(_unseeded(learner))
 
 
-def fit_predict(
-    learner: Learner, metrics: Floats, defective: Flags, target: Floats, seed: int
-) -> Prediction:
-    """Train a fresh model on some labelled rows, and apply it to the target's."""
+def fit_predict(learner: Learner, pool: Pool, target: Floats, seed: int) -> Prediction:
+    """Train a fresh model on the pool, and apply it to the target."""
     if learner == DEFAULT:
-        return flag_likely(naive_bayes.probability(naive_bayes.fit(metrics, defective), target))
-    if defective.all() or not defective.any():
-        return flag_likely(np.full(len(target), float(defective[0])))
+        model = naive_bayes.fit(pool.metrics, pool.defective)
+        return flag_likely(naive_bayes.probability(model, target))
+    if pool.defective.all() or not pool.defective.any():
+        return flag_likely(np.full(len(target), float(pool.defective[0])))
     if isinstance(learner, str):
-        model = _bundled(learner, seed).fit(metrics, defective)
+        fitted = _bundled(learner, seed).fit(pool.metrics, pool.defective)
         # A matrix product can give equal rows different last bits, and so break their tie.
-        return flag_likely(model.predict_proba(target)[:, 1].round(12))
-    return _with_estimator(learner, metrics, defective, target, seed)
+        return flag_likely(fitted.predict_proba(target)[:, 1].round(12))
+    return _with_estimator(learner, pool, target, seed)
 
 
 def flag_likely(probability: Floats) -> Prediction:
@@ -68,15 +68,21 @@ def _bundled(name: str, seed: int) -> Any:
     return make_pipeline(StandardScaler(), LogisticRegression(max_iter=1000))
 
 
-def _with_estimator(
-    estimator: Any, metrics: Floats, defective: Flags, target: Floats, seed: int
-) -> Prediction:
+def _with_estimator(estimator: Any, pool: Pool, target: Floats, seed: int) -> Prediction:
     from sklearn.base import clone
+    from sklearn.utils.validation import has_fit_parameter
 
     model = clone(estimator).set_params(**dict.fromkeys(_unseeded(estimator), seed))
-    # Copies, as an estimator may work in place on arrays that other methods share.
-    model.fit(metrics.copy(), defective.astype(int))
-    flags = np.asarray(model.predict(target.copy())) == 1
+    offered = {"groups": pool.datasets, "projects": pool.projects}
+    taken = {
+        name: codes.copy() for name, codes in offered.items() if has_fit_parameter(model, name)
+    }
+    # Copies, as an estimator may work in place on arrays that later repeats use.
+    model.fit(pool.metrics.copy(), pool.defective.astype(int), **taken)
+    classes = np.asarray(model.predict(target.copy()))
+    if classes.shape != (len(target),) or not np.isin(classes, (0, 1)).all():
+        raise DqError("predict must give 0 or 1 for each row, as a classifier's does")
+    flags = classes == 1
     if hasattr(model, "predict_proba"):
         return np.asarray(model.predict_proba(target.copy()), float)[:, 1], flags
     if hasattr(model, "decision_function"):

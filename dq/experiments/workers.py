@@ -1,9 +1,8 @@
 """Where tasks run: on threads, as the compiled learners release the GIL, or on a Dask cluster."""
 
-import pickle
 import warnings
-from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import AbstractContextManager, closing, contextmanager
 from typing import Any
 
 from joblib import Parallel, cpu_count, delayed, effective_n_jobs, parallel_config
@@ -11,10 +10,7 @@ from joblib import Parallel, cpu_count, delayed, effective_n_jobs, parallel_conf
 from dq.errors import DqError
 from dq.experiments import loop
 from dq.experiments.plan import Study, Trial
-from dq.experiments.version import method_version
-from dq.progress import log, track
-
-_SECONDS_TO_CONNECT = 10
+from dq.progress import track
 
 
 def outcomes(
@@ -23,17 +19,20 @@ def outcomes(
     done: loop.Done = (),
     jobs: int | None = None,
     scheduler: str | None = None,
-) -> Iterator[loop.Outcome]:
+) -> Generator[loop.Outcome, None, None]:
     """Run whatever is not `done`, and yield each task's outcome as it finishes."""
     if not loop.divide(study, trials, done, 1):
         return
     with _cluster(study, scheduler) if scheduler else _threads(study, jobs) as shared:
         tasks = loop.divide(study, trials, done, effective_n_jobs(None))
-        parallel = Parallel(return_as="generator_unordered", batch_size=1, pre_dispatch="4*n_jobs")
-        with closing(loop.with_folds(study, tasks)) as ready, warnings.catch_warnings():
+        # Workers that join a cluster late must find tasks waiting.
+        ahead = "all" if scheduler else "4 * n_jobs"
+        parallel = Parallel(return_as="generator_unordered", batch_size=1, pre_dispatch=ahead)
+        calls = (delayed(loop.run)(shared, task) for task in loop.with_folds(study, tasks))
+        with warnings.catch_warnings(), closing(parallel(calls)) as finished:
+            # What joblib says of the tasks that Ctrl-C leaves undone.
             warnings.filterwarnings("ignore", r"\d+ tasks", module="joblib")
-            with closing(parallel(delayed(loop.run)(shared, task) for task in ready)) as finished:
-                yield from track(finished, "Running", total=len(tasks))
+            yield from track(finished, "Running", total=len(tasks))
 
 
 def check(jobs: int | None, scheduler: str | None) -> None:
@@ -50,33 +49,9 @@ def _threads(study: Study, jobs: int | None) -> Iterator[Study]:
         yield study
 
 
-@contextmanager
-def _cluster(study: Study, scheduler: str) -> Iterator[Any]:
-    """Yield a future of the study, which each worker fetches once."""
+def _cluster(study: Study, scheduler: str) -> AbstractContextManager[Any]:
     try:
-        import cloudpickle
-        from distributed import Client
+        from dq.experiments import cluster
     except ImportError as error:
         raise DqError("--scheduler needs Dask. Install dq with its extra, dq[dask].") from error
-    try:
-        client = Client(scheduler, timeout=_SECONDS_TO_CONNECT, set_as_default=False)
-    except (OSError, ValueError) as error:
-        raise DqError(f"Could not reach a Dask scheduler at {scheduler}: {error}") from error
-    with client:
-        if not client.nthreads():
-            log.warning("Waiting for a worker to join %s.", scheduler)
-            client.wait_for_workers(1)
-        with warnings.catch_warnings():
-            warnings.filterwarnings("ignore", "Sending large graph")
-            # Not scattered: the scheduler can run this again if the workers that hold it die.
-            shared = client.submit(_unpack, cloudpickle.dumps(study), method_version(), pure=False)
-        if failure := shared.exception():
-            raise DqError(f"A worker cannot run the experiment: {failure}")
-        with parallel_config("dask", client=client, n_jobs=-1):
-            yield shared
-
-
-def _unpack(study: bytes, version: str) -> Any:
-    if version != method_version():
-        raise DqError("its dq is another version. Install the same one everywhere.")
-    return pickle.loads(study)
+    return cluster.connected(study, scheduler)

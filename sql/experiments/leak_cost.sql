@@ -1,8 +1,9 @@
 -- Each measure of experiment $1 under plain and leak-free folds, paired by repeat.
 with scores as (
     select dataset, method, repeat, measure, score
-    from (select * from main.experiment_results where experiment = $1)
-    unpivot include nulls (score for measure in (mcc, auc, f1, recall, "precision"))
+    from main.experiment_results
+    unpivot include nulls (score for measure in (mcc, auc, f1, recall, precision))
+    where experiment = $1
 ),
 
 paired as (

@@ -1,29 +1,33 @@
 import os
 import signal
 
+import distributed
 import pytest
+from sklearn.naive_bayes import GaussianNB
 
 import dq
-from dq.experiments import recording, workers
-
-distributed = pytest.importorskip("distributed")
+from dq.experiments import cluster, recording
 
 STUDY = {"method": "gis,within_project,recommended", "repeats": 12, "metrics": "ck_loc"}
 RESULTS = "from experiment_results order by all"
 
 
-@pytest.fixture(scope="module")
-def client():
-    cluster = distributed.LocalCluster(
-        n_workers=2,
+def on_loopback(workers, **options):
+    return distributed.LocalCluster(
+        n_workers=workers,
         threads_per_worker=1,
         processes=True,
         host="127.0.0.1",
         scheduler_port=0,
         dashboard_address="127.0.0.1:0",
         worker_dashboard_address="127.0.0.1:0",
+        **options,
     )
-    with cluster, distributed.Client(cluster, set_as_default=False) as client:
+
+
+@pytest.fixture(scope="module")
+def client():
+    with on_loopback(2) as started, distributed.Client(started, set_as_default=False) as client:
         yield client
 
 
@@ -65,6 +69,22 @@ def test_killing_a_worker_on_the_way_changes_no_result(client, on_one_thread, mo
 
 
 def test_workers_with_another_version_of_dq_are_refused(client, sample, monkeypatch):
-    monkeypatch.setattr(workers, "method_version", lambda: "another")
+    monkeypatch.setattr(cluster, "method_version", lambda: "another")
     with pytest.raises(dq.DqError, match="another version"):
         dq.experiment(**STUDY, scheduler=client.scheduler.address)
+
+
+def test_a_task_that_kills_every_worker_is_an_error_and_not_a_hang(add, modules):
+    parent = os.getpid()
+
+    class Fatal(GaussianNB):
+        def fit(self, X, y):
+            assert os.getpid() != parent
+            os._exit(1)
+
+    add(shop=modules(1), mill=modules(2))
+    with (
+        on_loopback(1, scheduler_kwargs={"allowed_failures": 0}) as started,
+        pytest.raises(dq.DqError, match="killed each worker"),
+    ):
+        dq.experiment(method=Fatal(), scheduler=started.scheduler_address)

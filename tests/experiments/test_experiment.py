@@ -6,7 +6,7 @@ from statistics import median
 
 import polars as pl
 import pytest
-from sklearn.linear_model import LogisticRegression
+from sklearn.linear_model import LinearRegression, LogisticRegression
 from sklearn.metrics import matthews_corrcoef, roc_auc_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
@@ -85,6 +85,18 @@ def test_a_users_estimator_scores_as_it_does_outside_dq(add, modules):
         )
         scored = table.filter(dataset="shop", method=name).select("mcc", "auc").row(0)
         assert scored == pytest.approx(expected)
+
+
+def test_an_estimator_that_takes_groups_and_projects_is_given_them(sample):
+    table = dq.experiment(method=["recommended", ("own", dq.Recommended(size=6))], metrics="ck_loc")
+    ours, own = (table.filter(method=name).drop("method") for name in ("recommended", "own"))
+    assert own.equals(ours)
+
+
+def test_a_regressor_is_not_taken_for_a_classifier(add, modules):
+    add(mill=modules(1), shop=modules(2))
+    with pytest.raises(dq.DqError, match="must give 0 or 1"):
+        dq.experiment(method=LinearRegression())
 
 
 def test_an_unseeded_estimator_is_seeded_for_each_repeat(add, modules):

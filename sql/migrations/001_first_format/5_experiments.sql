@@ -59,7 +59,7 @@ create table experiment_results (
     tn bigint not null,
     fn bigint not null,
     recall double,
-    "precision" double,
+    precision double,
     f1 double,
     gmean double,
     mcc double,
@@ -74,5 +74,5 @@ create table experiment_results (
 );
 comment on table experiment_results is
 'One row per target, method and repeat. A method that leaves nothing to chance has one repeat';
-comment on column experiment_results.pool_rows is 'Rows of other datasets that the method was given';
-comment on column experiment_results.overlap_rows is 'Rows left out of the pool as equal to a target row';
+comment on column experiment_results.pool_rows is 'Rows of other datasets that it could use';
+comment on column experiment_results.overlap_rows is 'Rows left out as equal to a target row';
