@@ -7,7 +7,7 @@ from itertools import chain
 
 from dq.readers import cells, layouts, limits
 from dq.readers.decoding import Text
-from dq.readers.faults import Fault, shown
+from dq.readers.faults import Fault, NoRows, shown
 from dq.readers.layouts import Body, Grid, Row
 from dq.readers.surveys import Kind
 
@@ -33,7 +33,7 @@ def read(text: Text, packed_size: int) -> Grid:
     rows = _rows(lines, attributes, text, packed_size)
     first = next(rows, None)
     if first is None:
-        raise Fault("it has no rows after @data.")
+        raise NoRows("it has no rows after @data.")
     first_line, fields = first[0], len(first[1])
     return Grid(
         [attribute.name for attribute in attributes],

@@ -15,6 +15,10 @@ class Fault(Exception):
         self.column = column
 
 
+class NoRows(Fault):
+    """A sound table with no rows, which a caller that has other files may choose to skip."""
+
+
 @contextmanager
 def located(source: str, unit: str = "line") -> Iterator[None]:
     """Turn a `Fault` in the block into a `DqError` that starts with its place."""

@@ -7,7 +7,7 @@ from statistics import median_high, mode
 
 from dq.readers import cells, limits
 from dq.readers.decoding import Text
-from dq.readers.faults import Fault, shown
+from dq.readers.faults import Fault, NoRows, shown
 from dq.readers.surveys import Kind
 
 Row = tuple[int, list[str]]
@@ -123,7 +123,7 @@ def _take_header(head: list[Row], notes: list[str]) -> list[str]:
         notes.append(f"Skipped {start} row{'s' * (start > 1)} above the header: {shown(title)}.")
     del head[: start + 1]
     if not head:
-        raise Fault("it has a header but no rows.")
+        raise NoRows("it has a header but no rows.")
     return rows[start][: _extent(rows[start])]
 
 

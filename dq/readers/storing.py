@@ -9,7 +9,7 @@ from pathlib import Path
 from duckdb import ConstantExpression, DuckDBPyConnection
 
 from dq.readers.columns import Column
-from dq.readers.faults import Fault, shown
+from dq.readers.faults import Fault, NoRows, shown
 
 _TOTAL = r"(?i)(grand |sub)?totals?:?|sum:?"
 
@@ -32,16 +32,11 @@ def create(
         f"{column.value(field(i))} as {_quoted(column.name)}" for i, column in columns.items()
     )
     [(rows,)] = con.execute(
-        f"create table {table} as select null::bigint as row_id, {', '.join(values)} from {source}"
+        f"create table {table} as select row_number() over () as row_id, {', '.join(values)} "
+        f"from {source}"
     ).fetchall()
     if not rows:
-        raise Fault("it has no rows.")
-    # `row_number()` would hold the statement above to one thread. This rewrites just one column.
-    con.execute(
-        "create temp sequence dq_row_ids; "
-        f"alter table {table} alter row_id type bigint using nextval('temp.dq_row_ids'); "
-        "drop sequence temp.dq_row_ids"
-    )
+        raise NoRows("it has no rows.")
     _refuse_totals(con, table, list(columns.values()), rows)
     return {column.name: column.type for column in columns.values()}, rows
 
@@ -51,14 +46,12 @@ def _refuse_totals(
 ) -> None:
     """A last row that is called a total, and holds the sum of a column, is no module."""
     words = [_quoted(column.name) for column in columns if column.type == "VARCHAR"][:3]
-    numbers = [_quoted(column.name) for column in columns if column.type in ("BIGINT", "DOUBLE")][
-        :50
-    ]
+    numbers = [_quoted(column.name) for column in columns if column.type in ("BIGINT", "DOUBLE")]
     if not words or not numbers:
         return
     [last] = con.execute(f"select {', '.join(words)} from {table} where row_id = {rows}").fetchall()
     if title := next((word for word in last if word and re.fullmatch(_TOTAL, word)), None):
-        shares = (f"sum({n}) filter (row_id = {rows}) / sum({n})" for n in numbers)
+        shares = (f"sum({n}) filter (row_id = {rows}) / sum({n})" for n in numbers[:50])
         [found] = con.execute(f"select {', '.join(shares)} from {table}").fetchall()
         if rows > 2 and any(share and math.isclose(share, 0.5) for share in found):
             raise Fault(f"its last row, {shown(title)}, sums the rows above it. Remove that row.")
