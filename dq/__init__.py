@@ -18,11 +18,13 @@ if TYPE_CHECKING:
     from dq.estimators.naive_bayes import NaiveBayes as NaiveBayes
     from dq.estimators.nn_filter import NNFilter as NNFilter
     from dq.estimators.recommended import Recommended as Recommended
+    from dq.estimators.splitter import LeakFreeKFold as LeakFreeKFold
     from dq.experiments.frames import *  # noqa: F403
     from dq.reporting.site import report as report
     from dq.reproduction.workflow import reproduce as reproduce
 
 _NAMES = {
+    "dq.estimators.splitter": ("LeakFreeKFold",),
     "dq.estimators.gis": ("GIS",),
     "dq.estimators.naive_bayes": ("NaiveBayes",),
     "dq.estimators.nn_filter": ("NNFilter",),
