@@ -10,6 +10,7 @@ from dq.readers import cells, limits
 from dq.readers.faults import Fault, shown
 from dq.readers.surveys import Cell, Kind, Survey
 
+_MISSING = "|".join(map(re.escape, cells.MISSING))
 # As numbers, releases 1.1 and 1.10 would be one.
 _VERSION = re.compile(
     r"(?i:([a-z]+[\W_])?version|release|ver|tag)(?i:[\W_]?(id|no|number|name))?|\w[a-z]+Version"
@@ -33,8 +34,9 @@ class Column:
         """SQL for the stored value, given SQL for the cell as it arrives."""
         if self.type == "VARCHAR":
             trimmed = f"trim({cell}, {ConstantExpression(cells.PADDING)})"
-            # DuckDB would turn `in` into a join, which does not keep the order of the rows.
-            is_missing = f"list_contains({list(cells.MISSING)}, {trimmed})"
+            # DuckDB would turn `in` into a join, which does not keep the order of the rows,
+            # and plans thousands of `list_contains` in minutes.
+            is_missing = f"regexp_full_match({trimmed}, '{_MISSING}')"
             return f"case when not {is_missing} then {trimmed} end"
         if self.decimal_mark:
             # `translate` swaps the first two characters and drops the rest. The survey has shown

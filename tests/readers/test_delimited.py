@@ -158,6 +158,6 @@ def test_extreme_numbers_are_kept_exactly(read):
 
 
 def test_five_thousand_columns_are_read(read):
-    numbers = range(5000)
-    table = read(",".join(f"m{n}" for n in numbers) + "\n" + ",".join(map(str, numbers)))
-    assert table.rows == [tuple(numbers)]
+    row = tuple(n if n % 5 else "word" for n in range(5000))
+    table = read(",".join(f"m{n}" for n in range(5000)) + "\n" + ",".join(map(str, row)))
+    assert table.rows == [row]
