@@ -14,6 +14,7 @@ from dq.ingestion.choices import Choices
 from dq.ingestion.preparing import prepare
 from dq.ingestion.sources import Source
 from dq.progress import log, track
+from dq.readers.faults import NoRows
 from dq.table import Table
 
 Columns = str | Iterable[str]
@@ -87,12 +88,8 @@ def _load_all(
     con: Connection, found: list[Source], choices: Choices, replace: bool
 ) -> dict[str, str]:
     """Load each source that is not there yet, and say of each what became of it."""
-    stored = {
-        name: (digest, options)
-        for name, digest, options in con.sql(
-            "select dataset, sha256, options from datasets"
-        ).fetchall()
-    }
+    rows = con.sql("select dataset, sha256, options from datasets").fetchall()
+    stored = {name: (digest, options) for name, digest, options in rows}
     schemas = con.sql("select lower(schema_name) from information_schema.schemata").fetchall()
     statuses = {}
     for source in found:
@@ -112,8 +109,17 @@ def _load_all(
     for source in track([s for s in found if statuses[s.name] != "unchanged"], "Ingesting"):
         if statuses[source.name] == "replaced":
             views.drop(con, source.name)
-        prepare(con, source, choices)
-        views.build(con, source.name)
+        try:
+            prepare(con, source, choices)
+        except DqError as error:
+            # Published folders have such files: no row of KC4 passes Shepperd's checks.
+            is_empty = isinstance(error.__cause__, NoRows)
+            if not (is_empty and statuses.pop(source.name) == "new" and statuses):
+                raise
+            log.warning("Skipped %s", error)
+            views.drop(con, source.name)
+        else:
+            views.build(con, source.name)
     return statuses
 
 

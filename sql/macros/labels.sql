@@ -6,9 +6,8 @@ regexp_replace(lower(trim(label::varchar)), '^b?[''"](.*)[''"]$', '\1');
 comment on macro label_text is 'A label in lower case, without padding or quotes';
 
 create macro is_unknown_label(label) as
-label is null or label_text(label) in (
-    '', '?', 'na', 'n/a', 'nan', 'null', 'missing', 'unknown', 'unlabeled', 'unlabelled'
-);
+label is null
+or regexp_full_match(label_text(label), '\??|n/?a|nan|null|missing|unknown|unlabell?ed');
 comment on macro is_unknown_label is 'Whether a label says nothing about its module';
 
 create macro defect_word(word) as
@@ -22,8 +21,8 @@ comment on macro defect_word is 'True for a word such as buggy, false for one su
 
 create macro yes_or_no(word) as
 case
-    when word in ('true', 't', 'yes', 'y', 'positive', 'pos') then true
-    when word in ('false', 'f', 'no', 'n', 'negative', 'neg') then false
+    when regexp_full_match(word, 'true|t|yes|y|positive|pos') then true
+    when regexp_full_match(word, 'false|f|no|n|negative|neg') then false
 end;
 comment on macro yes_or_no is 'True for a word such as yes, false for one such as no';
 

@@ -76,6 +76,18 @@ def test_one_bad_file_leaves_the_database_as_it_was(shop, write, query):
     assert query("from duckdb_schemas() where schema_name in ('new', 'bad')") == []
 
 
+def test_a_file_with_no_rows_is_skipped_among_others_but_replaces_nothing(shop, write, caplog):
+    empty = write("empty.csv", loc=[], bug=[])
+    with pytest.raises(DqError, match="no rows"):
+        dq.ingest(empty)
+    assert dq.ingest([empty, shop])["dataset"].to_list() == ["shop_1_0"]
+    assert "Skipped empty.csv" in caplog.text
+
+    dq.ingest(write(empty, **COLUMNS))
+    with pytest.raises(DqError, match="no rows"):
+        dq.ingest([write(empty, loc=[], bug=[]), shop], replace=True)
+
+
 def test_two_files_with_one_name_are_refused(shop, write):
     with pytest.raises(DqError, match=r"Shop-1\.0\.csv and shop_1_0\.csv would both be named"):
         dq.ingest([shop, write("shop_1_0.csv", loc=[1])], replace=True)
