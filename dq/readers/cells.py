@@ -2,6 +2,7 @@
 
 import math
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
 
@@ -35,18 +36,18 @@ def _grouped(separators: str) -> str:
 
 
 def _fraction(mark: str) -> str:
-    return f"{_SIGN}(?:[0-9]{{1,99}}[{mark}][0-9]*|[{mark}][0-9]+)(?:{_EXPONENT})?"
+    return f"{_SIGN}(?:[0-9]{{1,15}}[{mark}][0-9]*|[{mark}][0-9]+)(?:{_EXPONENT})?"
 
 
 WHOLE = Spelling(f"{_SIGN}[0-9]{{1,15}}", _WHOLE, is_plain=True)
 LONG = Spelling(f"{_SIGN}[0-9]{{16,18}}", _WHOLE, is_plain=True)
 """An integer that a DOUBLE would round."""
-HUGE = Spelling(f"{_SIGN}[0-9]{{19,99}}", {".": "VARCHAR", ",": "VARCHAR"})
+HUGE = Spelling(f"{_SIGN}[0-9]{{19,}}", {".": "VARCHAR", ",": "VARCHAR"})
 """An integer that no type holds."""
 POINT_OR_THOUSANDS = Spelling(rf"{_LEAD}\.[0-9]{{3}}", {".": "DOUBLE", ",": "BIGINT"}, True)
 COMMA_OR_THOUSANDS = Spelling(f"{_LEAD},[0-9]{{3}}", {".": "BIGINT", ",": "DOUBLE"})
 SCIENTIFIC = Spelling(
-    f"{_SIGN}(?:[0-9]{{1,99}}{_EXPONENT}|[iI]nf|INF|[iI]nfinity)",
+    f"{_SIGN}(?:[0-9]{{1,15}}{_EXPONENT}|[iI]nf|INF|[iI]nfinity)",
     {".": "DOUBLE", ",": "DOUBLE"},
     is_plain=True,
 )
@@ -81,10 +82,11 @@ def spelling_of(cell: str) -> Spelling | None:
         return _IN_ORDER[(match.lastindex or 1) - 1]
     if re.fullmatch(f"{_SIGN}[0-9]+", cell):
         return _long_integer(Decimal(cell))
-    if match := re.fullmatch(r"([-+0-9.,]+)[eE][-+]?[0-9]{3}", cell):
-        spelling = spelling_of(match[1] + "e0")
-        if spelling and not math.isinf(float(cell.replace(",", "."))):
-            return spelling
+    # The patterns leave out numbers so long that they might overflow.
+    if match := re.fullmatch(f"{_SIGN}[0-9]*+([.,]?)[0-9]*+(?:[eE]{_SIGN}[0-9]+)?", cell):
+        with suppress(ValueError):
+            if not math.isinf(float(cell.replace(",", "."))):
+                return spelling_of(f"0{match[1]}0e0")
     return None
 
 

@@ -109,6 +109,9 @@ def _take_header(head: list[Row], notes: list[str]) -> list[str]:
     typical = median_high(filled[len(filled) // 2 :])
     # A title, or a `key, value` line, fills far fewer cells than a row of the table.
     start = next(i for i, n in enumerate(filled) if n >= typical or n > max(2, typical // 2))
+    below_comments = next((i for i, row in enumerate(rows) if not row[0].startswith("#")), 0)
+    if below_comments > start and not any(map(_is_number, rows[below_comments])):
+        start = below_comments
     if not _is_header(rows[start], rows[start + 1 :]):
         if start and filled[0] > 1 and _is_header(rows[0], rows[1:]):
             start = 0

@@ -74,7 +74,7 @@ def prove(
                 _survey(misfits, body, surveys)
                 if _line_pattern(body, surveys) == before:
                     break
-    except (duckdb.InvalidInputException, UnicodeError, csv.Error, Fault):
+    except (duckdb.InvalidInputException, duckdb.IOException, UnicodeError, csv.Error, Fault):
         pass  # The parser will come to the same line, and say what is wrong with it.
     return None
 

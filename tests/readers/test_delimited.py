@@ -34,6 +34,7 @@ FORMS = {
     "no last line end": CLEAN.rstrip(),
     "empty rows": "\n" + CLEAN.replace("\nb", "\n\n,,,\n  \nb") + "\n\n",
     "title": "Defects of release 2\n\n" + CLEAN,
+    "comments": "# By tool, v2, in May, on main\n# Checked\n" + CLEAN,
     "padded title": "Defects,,,\nExported,2024,,\n,,,\n" + CLEAN,
     "trailing separator": CLEAN.replace("\n", ",\n"),
     "trailing separator below the header": CLEAN.replace("\n", ",\n").replace("bug,", "bug"),
