@@ -1,9 +1,9 @@
-"""Whether two datasets are copies or releases of one project, going by their rows alone.
+"""Whether two datasets are copies or releases of one project, going by their content.
 
 Metrics are compared in their own units, so a change of scale changes no verdict.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
@@ -13,6 +13,8 @@ from dq.measures import Floats
 
 _SHARE_OF_KIN = 0.1
 _FEWEST_ROWS_OF_KIN = 3
+_FEWEST_NAMESAKES = 10
+_CORRELATION_OF_KIN = 0.7
 _MOST_UNITS_IN_A_GAP = 100
 
 
@@ -27,6 +29,25 @@ def related(target: Modules, others: Iterable[Modules]) -> list[Modules]:
             if _are_related(ours, rows):
                 found.append(other)
     return found
+
+
+def have_namesakes(
+    ours: Modules, our_names: Sequence[str], theirs: Modules, their_names: Sequence[str]
+) -> bool:
+    """Whether many modules have the same names in both, and are of much the same relative size."""
+    row_of = {name: row for row, name in enumerate(their_names)}
+    pairs = {name: (row, row_of[name]) for row, name in enumerate(our_names) if name in row_of}
+    shared = [metric for metric in ours.columns if metric in theirs.columns]
+    enough = max(_FEWEST_NAMESAKES, _SHARE_OF_KIN * min(len(our_names), len(their_names)))
+    if not shared or len(pairs) < enough:
+        return False
+    metric = ours.dataset.size if ours.dataset.size in shared else shared[0]
+    our_rows, their_rows = np.transpose(list(pairs.values()))
+    ranks = [
+        np.searchsorted(np.sort(values), values)
+        for values in (ours.columns[metric][our_rows], theirs.columns[metric][their_rows])
+    ]
+    return all(map(np.any, ranks)) and bool(np.corrcoef(ranks)[0, 1] >= _CORRELATION_OF_KIN)
 
 
 def _are_related(ours: Floats, theirs: Floats) -> bool:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from dq.database import Connection, catalog, scripts
 from dq.database.catalog import Dataset
@@ -21,6 +22,7 @@ class Modules:
     """One view of one dataset, in file order. A metric with no value at all is not among them."""
 
     dataset: Dataset
+    row_ids: NDArray[np.int64]
     columns: dict[str, Floats]
     defective: Flags
     in_view: frozenset[str]
@@ -87,7 +89,17 @@ def of_frame(
             values = np.where(is_known, values, np.median(values[is_known]))
         columns[metric.name] = values
     defective = rows["defective"].cast(pl.Boolean).fill_null(False).to_numpy()
-    return Modules(dataset, columns, defective, frozenset(in_view), gaps, unlabelled)
+    row_ids = rows["row_id"].to_numpy()
+    return Modules(dataset, row_ids, columns, defective, frozenset(in_view), gaps, unlabelled)
+
+
+def names(con: Connection, modules: Modules) -> list[str]:
+    """The name of each module. One that has none goes by its number."""
+    query = "select coalesce(identifiers[1], 'row_id') from main.datasets where dataset = ?"
+    [(column,)] = con.execute(query, [modules.name]).fetchall()
+    raw = scripts.quoted(modules.name, "raw")
+    named = dict(con.sql(f"select row_id, {scripts.quoted(column)}::varchar from {raw}").fetchall())
+    return [named[row_id] or str(row_id) for row_id in modules.row_ids.tolist()]
 
 
 def _export(
@@ -108,6 +120,8 @@ def _export(
         if not wanted or name in wanted
     ]
     rows = relation.select(", ".join(map(scripts.quoted, (*_KEYS, *kept)))).pl()
+    if not _is_number(rows.schema["defective"]):
+        raise DqError(f"The column defective of {dataset}.{view} must be true or false. Cast it.")
     kept = [name for name in kept if _is_number(rows.schema[name])]
     dropped = [name for name in original if name not in kept and (not wanted or name in wanted)]
     if dropped:

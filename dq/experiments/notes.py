@@ -8,8 +8,6 @@ from dq.progress import log
 
 Key = TypeVar("Key")
 
-_MOST_NAMES = 20
-
 
 class Notes:
     """Sentences that are said once, as they arise, and kept to be stored."""
@@ -39,14 +37,14 @@ class Notes:
             self.add(f"No result for {listed(names)} {rest}.")
 
 
-def listed(names: Sequence[str]) -> str:
+def listed(names: Sequence[str], most: int = 20) -> str:
     """Names in a sentence.
 
-    >>> listed(["a"]), listed(["a", "b", "c"])
-    ('a', 'a, b and c')
+    >>> listed(["a"]), listed(["a", "b", "c"]), listed(["a", "b", "c"], most=1)
+    ('a', 'a, b and c', 'a and 2 more')
     """
-    if len(names) > _MOST_NAMES:
-        names = [*names[:_MOST_NAMES], f"{len(names) - _MOST_NAMES} more"]
+    if len(names) > most + 1:
+        names = [*names[:most], f"{len(names) - most} more"]
     return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
 
 

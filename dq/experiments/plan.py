@@ -126,9 +126,9 @@ def _note_pools(study: Study, planned: Sequence[Trial], notes: Notes) -> None:
         )
         if apart or unused:
             notes.add(
-                f"The pools of {listed([each.name for each in group])} use the {len(metrics)} "
-                f"metric{'s' * (len(metrics) > 1)} that they share"
-                + (f", and leave out {listed(apart)}, for lack of them." if apart else ".")
+                f"For {listed([each.name for each in group], most=2)}, the pool has "
+                f"{len(metrics)} shared metric{'s' * (len(metrics) > 1)}."
+                + (f" Left out of it, for lack of them: {listed(apart)}." if apart else "")
             )
 
 

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from dq import database, ingestion
-from dq.database import Location, scripts
+from dq.database import Location
 from dq.database.catalog import Dataset
 from dq.errors import DqError
 from dq.experiments import modules, pools, teachers
@@ -81,7 +81,7 @@ def predict(
     if limit and target.size is None and not limit.is_percent:
         raise DqError("A budget in lines needs the size of each module. Name it with --size.")
 
-    metrics, taught_by = teachers.find(target, db)
+    metrics, taught_by = teachers.find(target, names, db)
     pool, values = pools.concatenate(taught_by, metrics), target.matrix(metrics)
     size_column = metrics.index(target.dataset.size) if target.dataset.size in metrics else None
     model = recommended.fit(pool.metrics, pool.defective, pool.datasets, pool.projects, size_column)
@@ -114,22 +114,17 @@ def _read(file: Any, choices: ingestion.Choices) -> tuple[Modules, list[str]]:
     [source] = sources.gather(file, None, "input")
     with database.scratch() as con:
         ingestion.prepare(con, source, choices)
-        [(project, size, identifiers)] = con.sql(
-            "select project, size, identifiers from datasets"
-        ).fetchall()
+        [(project, size)] = con.sql("select project, size from datasets").fetchall()
         rows = con.sql("from input.prepared order by row_id").pl()
-        name = scripts.quoted([*identifiers, "row_id"][0])
-        names = con.sql(
-            f"select coalesce({name}::varchar, row_id::varchar) from input.raw order by row_id"
-        ).fetchall()
-    target = modules.of_frame(Dataset(source.name, project, size, "", False), rows, rows.columns)
+        target = modules.of_frame(Dataset("input", project, size, "", False), rows, rows.columns)
+        names = modules.names(con, target)
     if not target.columns:
         raise DqError(f"{source.origin} has no value of any metric.")
     if target.gaps:
         log.warning(
             "Missing and infinite values get the file's median: %s.", listed(list(target.gaps))
         )
-    return target, [name for (name,) in names]
+    return target, names
 
 
 def _drivers(contributions: Floats, metrics: Sequence[str]) -> list[list[str]]:

@@ -47,13 +47,13 @@ class Recording:
         cls, con: Connection, db: Location, study: Study, trials: Sequence[Trial]
     ) -> "Recording":
         """Start from what is stored of the same experiment on the same rows by the same code."""
-        description = _describe(con, study)
-        number = _find(con, description["fingerprint"])
-        results = stored.results(con, number).records() if number else []
         recipes = (
             "select dataset, recipe_version from main.recipe_versions where view_name = lower(?)"
         )
         versions = dict(con.execute(recipes, [study.settings.view]).fetchall())
+        description = _describe(con, study, versions)
+        number = _find(con, description["fingerprint"])
+        results = stored.results(con, number).records() if number else []
         return cls(db, study, trials, description, versions, results, len(results))
 
     def add(self, results: list[dict[str, Any]]) -> None:
@@ -105,7 +105,7 @@ class Recording:
         return number
 
     def _start(self, con: Connection) -> int:
-        [(number,)] = con.sql("select coalesce(max(experiment), 0) + 1 from experiments").fetchall()
+        [(number,)] = con.sql(scripts.text("experiments/next_number.sql")).fetchall()
         started = self.description | {"notes": [], "is_finished": False, "run_at": datetime.now()}
         datasets = [
             {
@@ -140,10 +140,11 @@ class Recording:
         return int(number)
 
 
-def _describe(con: Connection, study: Study) -> dict[str, Any]:
+def _describe(con: Connection, study: Study, recipe_versions: dict[str, str]) -> dict[str, Any]:
     """A row of `experiments`, with a fingerprint of everything that decides the results."""
     settings, own = study.settings, study.settings.estimators
     learner = settings.learner if isinstance(settings.learner, str) else repr(settings.learner)
+    genetic = json.dumps(asdict(settings.genetic), default=float)
     [(sql_version,)] = con.sql("select main.sql_version()").fetchall()
     description = {
         "command": settings.command,
@@ -155,9 +156,7 @@ def _describe(con: Connection, study: Study) -> dict[str, Any]:
         "folds": settings.folds,
         "seed": settings.seed,
         "learner": learner,
-        "gis": json.dumps(asdict(settings.genetic), default=float)
-        if "gis" in settings.methods
-        else None,
+        "gis": genetic if "gis" in settings.methods else None,
         "estimators": json.dumps(own) if own else None,
         "method_version": method_version(),
         "sql_version": sql_version,
@@ -165,7 +164,7 @@ def _describe(con: Connection, study: Study) -> dict[str, Any]:
     libraries = [np.__version__, learner != training.DEFAULT and metadata.version("scikit-learn")]
     # The code of a user's estimator may have changed, and nothing here would show it.
     salt = secrets.token_hex() if own else None
-    rows = [each.digest() for each in study.datasets]
+    rows = [(each.digest(), recipe_versions.get(each.name)) for each in study.datasets]
     everything = repr([description, libraries, salt, rows, scripts.version("experiments")])
     return description | {"fingerprint": hashlib.sha256(everything.encode()).hexdigest()[:24]}
 

@@ -27,7 +27,10 @@ def by_method(medians: Table, measure: str) -> dict[str, Floats]:
         raise unknown("measure", measure, measures.NAMES)
     rows = medians.select("dataset", "method", measure).rows()
     place = {name: i for i, name in enumerate(sorted({row[0] for row in rows}))}
-    values = {row[1]: np.full(len(place), np.nan) for row in rows}
+    # A dataset that has the most methods has them in the order that they were asked for.
+    methods = Counter(row[0] for row in rows)
+    fullest_first = sorted(rows, key=lambda row: -methods[row[0]])
+    values = {row[1]: np.full(len(place), np.nan) for row in fullest_first}
     for dataset, method, value in rows:
         values[method][place[dataset]] = value
     return values
@@ -39,9 +42,9 @@ def means(medians: Table) -> Table:
     datasets = Counter(method for (method,) in medians.select("method").rows())
     return Table.of_records(
         [
-            {"method": method, "datasets": count}
+            {"method": method, "datasets": datasets[method]}
             | {measure: _mean(values[method]) for measure, values in columns.items()}
-            for method, count in datasets.items()
+            for method in columns["mcc"]
         ]
     )
 

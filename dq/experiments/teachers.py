@@ -15,12 +15,14 @@ from dq.table import Table
 _MOST_HELD_OUT = 40
 
 
-def find(target: Modules, db: Location) -> tuple[tuple[str, ...], list[Modules]]:
+def find(
+    target: Modules, names: Sequence[str], db: Location
+) -> tuple[tuple[str, ...], list[Modules]]:
     """The metrics to predict from, and the clean rows of the other projects that have them."""
     offered: list[Modules] = []
     if database.locate(db).exists():
         with database.reading(db) as con:
-            offered = _other_projects(con, target)
+            offered = _other_projects(con, target, names)
     else:
         log.warning("There is no database at %s.", database.locate(db))
     teaching = [each for each in offered if 0 < each.defective.sum() < len(each.defective)]
@@ -51,7 +53,7 @@ def explain(metrics: Sequence[str], teachers: Sequence[Modules]) -> None:
         )
     }
     log.warning(
-        "Learned from %s, on %s.", listed([each.name for each in teachers]), listed(metrics)
+        "Learned from %s, on %s.", listed([each.name for each in teachers], most=8), listed(metrics)
     )
     if filled := [each.name for each in teachers if each.gaps.keys() & set(metrics)]:
         log.warning("Missing and infinite values get their dataset's median: %s.", listed(filled))
@@ -68,12 +70,17 @@ def explain(metrics: Sequence[str], teachers: Sequence[Modules]) -> None:
     )
 
 
-def _other_projects(con: Connection, target: Modules) -> list[Modules]:
+def _other_projects(con: Connection, target: Modules, names: Sequence[str]) -> list[Modules]:
     found = con.execute(scripts.text("experiments/teachers.sql"), [list(target.columns)]).fetchall()
     if not found:
         return []
     datasets = catalog.select(con, [name for (name,) in found])
-    alike = kinship.related(target, modules.load(con, datasets, "prepared", target.columns))
+    whole = modules.load(con, datasets, "prepared", target.columns)
+    alike = kinship.related(target, whole) + [
+        each
+        for each in whole
+        if kinship.have_namesakes(target, names, each, modules.names(con, each))
+    ]
     kin = {target.dataset.project, *(each.dataset.project for each in alike)}
     Notes().left_out(
         (each.name, "the file's own project") for each in datasets if each.project in kin

@@ -6,6 +6,7 @@ from contextlib import AbstractContextManager, closing, contextmanager
 from typing import Any
 
 from joblib import Parallel, cpu_count, delayed, effective_n_jobs, parallel_config
+from threadpoolctl import threadpool_limits
 
 from dq.errors import DqError
 from dq.experiments import loop
@@ -45,7 +46,8 @@ def check(jobs: int | None, scheduler: str | None) -> None:
 @contextmanager
 def _threads(study: Study, jobs: int | None) -> Iterator[Study]:
     most = 4 * cpu_count()
-    with parallel_config("threading", n_jobs=min(jobs or -1, most)):
+    # The tasks fill the cores, so threads within a matrix product would only spin.
+    with parallel_config("threading", n_jobs=min(jobs or -1, most)), threadpool_limits(1, "blas"):
         yield study
 
 

@@ -1,5 +1,6 @@
 import os
 import signal
+import socket
 
 import distributed
 import pytest
@@ -72,6 +73,14 @@ def test_workers_with_another_version_of_dq_are_refused(client, sample, monkeypa
     monkeypatch.setattr(cluster, "method_version", lambda: "another")
     with pytest.raises(dq.DqError, match="another version"):
         dq.experiment(**STUDY, scheduler=client.scheduler.address)
+
+
+def test_a_scheduler_that_does_not_answer_is_an_error(sample, monkeypatch):
+    monkeypatch.setattr(cluster, "_SECONDS_TO_CONNECT", 0.2)
+    with socket.socket() as silent:
+        silent.bind(("127.0.0.1", 0))
+        with pytest.raises(dq.DqError, match="Could not reach a Dask scheduler"):
+            dq.experiment(method="cla", scheduler=f"tcp://127.0.0.1:{silent.getsockname()[1]}")
 
 
 def test_a_task_that_kills_every_worker_is_an_error_and_not_a_hang(add, modules):

@@ -74,6 +74,15 @@ def test_no_release_of_the_files_project_teaches_even_under_another_name(
     assert ranked.equals(dq.predict("export.csv"))
 
 
+def test_a_rewritten_release_is_known_by_the_names_and_sizes_of_its_modules(add, modules, caplog):
+    names = pl.format("app.Class{}", pl.int_range(60)).alias("name")
+    add(shop=modules(1).with_columns(names), mill=modules(2).with_columns(names))
+    grown = modules(3).with_columns(names, loc=modules(1)["loc"] + modules(3)["rfc"])
+    dq.predict(grown.drop("bug"))
+    assert "Left out shop: the file's own project" in caplog.text
+    assert "Learned from mill," in caplog.text
+
+
 def test_the_files_name_or_the_option_tells_its_project(add, modules, caplog):
     add(shop_1=modules(1), mill=modules(2))
     modules(3).write_csv("shop-2.csv")

@@ -163,7 +163,7 @@ def test_each_kind_of_dataset_is_pooled_with_its_own_kind(sample, caplog):
     table = dq.experiment(method="naive", view="prepared", allow_overlap=True)
     assert row_of(table, "synth_rover", "naive")["pool_rows"] == 214 + 404
     assert row_of(table, "synth_alder_1_0", "naive")["pool_rows"] == 190 + 230 + 150
-    assert "leave out synth_lander, synth_orbiter and synth_rover" in caplog.text
+    assert "for lack of them: synth_lander, synth_orbiter and synth_rover" in caplog.text
 
 
 def test_rows_and_datasets_without_a_label_are_neither_trained_on_nor_scored(add, modules, caplog):

@@ -119,6 +119,29 @@ def test_other_rows_behind_the_same_view_reuse_nothing(computed):
     assert computed.count("cla") == 2
 
 
+def test_the_results_of_a_deleted_experiment_never_pass_for_a_new_ones():
+    dq.experiment(method="cla")
+    dq.sql("delete from experiments")
+    assert (
+        dq.experiment("shop", method="naive,cla", metrics="wmc")["dataset"].to_list()
+        == ["shop"] * 3
+    )
+
+
+def test_editing_a_recipe_of_ones_own_makes_its_results_stale():
+    Path("mine").mkdir()
+    for rows in (40, 50):
+        Path("mine/views.sql").write_text(
+            f"create view mine as from prepared where row_id <= {rows};"
+            "create view mine_removed as "
+            f"select row_id, 1 as stage, 'late' as reason from prepared where row_id > {rows}"
+        )
+        dq.clean(recipe="mine")
+        dq.experiment("shop", method="cla", view="mine")
+    status = dq.sql("select distinct experiment, reason from experiment_status order by all")
+    assert status.rows() == [(1, "shop changed"), (2, None)]
+
+
 def test_changed_source_code_reuses_nothing(computed, monkeypatch):
     dq.experiment(method="naive")
     copy = Path(
