@@ -6,7 +6,7 @@ COLUMNS = 10_000
 CELLS = 2_000_000_000
 FILE_BYTES = 20 * 10**9
 LINE_CHARACTERS = 8_000_000
-SHEET_CELLS = 20_000_000
+WORKBOOK_CELLS = 20_000_000
 
 EXPANSION = 200
 """Real data packs 5 to 50 times, and a file made to exhaust a machine about 1,000 times."""

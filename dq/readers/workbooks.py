@@ -75,12 +75,13 @@ def _check_size(path: Path) -> None:
     """Refuse a workbook that would not fit in memory, where a sheet is held as a full rectangle."""
     with archives.opened(path) as archive:
         archives.check_members(path, archive.infolist())
-        for member in archive.infolist():
-            limits.check_cells(_span(archive, member), limits.SHEET_CELLS)
+        spans = [_span(archive, member) for member in archive.infolist()]
+    limits.check_cells(sum(rows * columns for rows, columns in spans), limits.WORKBOOK_CELLS)
+    limits.check_columns(max((columns for _, columns in spans), default=0))
 
 
-def _span(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> int:
-    """The cells from A1 to the farthest row and column that a part of the workbook fills."""
+def _span(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> tuple[int, int]:
+    """The farthest row and column that a part of the workbook fills."""
     rows, columns, carried = 0, {b""}, b""
     with archive.open(member) as file:
         while chunk := file.read(archives.CHUNK):
@@ -89,7 +90,7 @@ def _span(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> int:
                 columns.update(letters)
                 rows = max(rows, *map(int, set(digits)))
             carried = chunk[-512:]
-    return rows * max(
+    return rows, max(
         sum((letter & 31) * 26**place for place, letter in enumerate(name[::-1]))
         for name in columns
     )

@@ -58,3 +58,10 @@ def test_a_far_cell_is_refused_only_if_it_has_a_value(read, refusal):
     with workbook([["a", "b"], [1, 2]]) as (_, sheet):
         sheet.write("XFD1048576", 1)
     assert "spans 17,179,869,184 cells" in refusal(BOOK)
+
+
+def test_too_many_columns_are_refused_before_the_sheet_is_loaded(refusal, monkeypatch):
+    with workbook([["a", "b"], [1, 2]]) as (_, sheet):
+        sheet.write("XFD1", 1)
+    monkeypatch.delattr("fastexcel.read_excel")
+    assert "over 10,000 columns" in refusal(BOOK)
