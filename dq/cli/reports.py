@@ -38,7 +38,10 @@ def reproduce(
     seed: Seed = 0,
     format: Format = "table",
 ) -> None:
-    """Recompute a paper's tables and figures, beside the published ones."""
+    """Recompute a paper's tables and figures, beside the published ones.
+
+    It works in a temporary database. The forests of gray2011 take minutes; --repeats 1 is quicker.
+    """
     from dq.reporting.wording import readable
     from dq.reproduction import published, workflow
 

@@ -7,7 +7,7 @@ from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
-from dq.database import Connection, scripts
+from dq.database import Connection
 from dq.progress import track
 from dq.reporting import pages
 from dq.table import Table
@@ -36,7 +36,7 @@ class Run:
 
     @property
     def is_outdated(self) -> bool:
-        return bool(self.rules[0]["is_outdated"])
+        return not self.rules[0]["is_current"]
 
     @property
     def page(self) -> str:
@@ -52,7 +52,8 @@ class Run:
 
 def stored_runs(con: Connection) -> list[Run]:
     """By dataset, suite and view."""
-    rules = Table.of(con.sql(scripts.text("report/validations.sql"))).records()
+    query = "from main.validations order by dataset, suite, view_name, rule_number"
+    rules = Table.of(con.sql(query)).records()
     runs = groupby(rules, itemgetter("dataset", "suite", "view_name"))
     return [Run(dataset, suite, view, list(group)) for (dataset, suite, view), group in runs]
 

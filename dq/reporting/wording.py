@@ -19,9 +19,11 @@ _HEADINGS = {
     "leak_free": "Leak-free",
     "leak_free_bayes_percent": "Leak-free: Bayes %",
     "leak_free_forest_percent": "Leak-free: forest %",
+    "named": "Names",
     "p_holm": "Holm's p",
     "p_value": "p",
     "recall_at_20": "Recall at 20 %",
+    "row_count": "Rows",
 }
 _P_VALUES = ("p_value", "p_holm")
 

@@ -9,6 +9,7 @@ from joblib import Parallel, delayed
 from sklearn.ensemble import RandomForestClassifier
 
 from dq import database
+from dq.experiments.pools import Pool
 from dq.experiments.training import Learner, fit_predict
 from dq.leakage import folds
 from dq.measures import Flags, Floats
@@ -65,8 +66,10 @@ def _test(
     learners: dict[str, Learner], metrics: Floats, defective: Flags, test: Flags, seed: int
 ) -> dict[str, float]:
     """Each learner's accuracy on the `test` rows, having trained on the others."""
+    one_source = np.zeros(len(metrics), np.int64)
+    pool = Pool(metrics, defective, one_source, one_source).take(~test)
     accuracy = {}
     for name, learner in learners.items():
-        _, flagged = fit_predict(learner, metrics[~test], defective[~test], metrics[test], seed)
+        _, flagged = fit_predict(learner, pool, metrics[test], seed)
         accuracy[name] = float((flagged == defective[test]).mean())
     return accuracy

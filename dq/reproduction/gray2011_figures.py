@@ -17,7 +17,8 @@ _HEIGHT = 2.7
 
 @drawing.style()
 def rows_removed(removed: Table) -> Figure:
-    figure, axes, rows = _columns(removed, "repeated_percent", "Rows removed in stage 5 (%)")
+    label = "Rows removed in stage 5 (%)"
+    figure, axes, rows = _columns(removed, label, "repeated_percent", "inconsistent_percent")
     repeated, places = _values(rows, "repeated_percent"), range(len(rows))
     inconsistent = _values(rows, "inconsistent_percent")
     axes.bar(places, repeated, 0.7, color=ORANGE, label="Repeated")
@@ -30,7 +31,7 @@ def rows_removed(removed: Table) -> Figure:
 @drawing.style()
 def values_removed(removed: Table) -> Figure:
     column = "values_removed_percent"
-    figure, axes, rows = _columns(removed, column, "Recorded values removed (%)")
+    figure, axes, rows = _columns(removed, "Recorded values removed (%)", column)
     bars = axes.bar(range(len(rows)), _values(rows, column), 0.7, color=BLUE)
     axes.bar_label(bars, fmt="%.1f", padding=2)
     return figure
@@ -38,7 +39,7 @@ def values_removed(removed: Table) -> Figure:
 
 @drawing.style()
 def repeated_and_seen(seen: Table) -> Figure:
-    figure, axes, rows = _columns(seen, "seen_percent", "Share of rows (%)")
+    figure, axes, rows = _columns(seen, "Share of rows (%)", "seen_percent")
     places = np.arange(len(rows))
     repeated, tested = _values(rows, "repeated_percent"), _values(rows, "seen_percent")
     axes.bar(places - 0.2, repeated, 0.4, color=ORANGE, label="Rows that repeat another")
@@ -80,12 +81,12 @@ def accuracy(forest: Table) -> Figure:
     rows = forest.records()
     for axes, prefix in ((plain, ""), (leak_free, "leak_free_")):
         axes.axhline(50, color=GREY, linewidth=0.8, linestyle="--", label="Chance")
-        for learner, label, style in (
-            ("bayes", "Naive Bayes", {"color": BLUE, "marker": "s"}),
-            ("forest", "Random forest", {"color": VERMILION, "marker": "o"}),
+        for learner, label, colour, marker in (
+            ("bayes", "Naive Bayes", BLUE, "s"),
+            ("forest", "Random forest", VERMILION, "o"),
         ):
             scores = _values(rows, f"{prefix}{learner}_percent")
-            axes.plot(REPEATED_PERCENTS, scores, label=label, markersize=4, **style)
+            axes.plot(REPEATED_PERCENTS, scores, color=colour, marker=marker, ms=4, label=label)
         axes.set(xticks=REPEATED_PERCENTS, xlabel="Rows with a second copy (%)")
         axes.grid(axis="y")
     published = _values(rows, "published_forest_percent")
@@ -98,9 +99,9 @@ def accuracy(forest: Table) -> Figure:
     return figure
 
 
-def _columns(table: Table, order: str, label: str) -> tuple[Figure, Axes, list[dict[str, Any]]]:
-    """Axes for a column per data set, and the rows of `table` from the highest down."""
-    rows = sorted(table.records(), key=lambda row: -row[order])
+def _columns(table: Table, label: str, *stacked: str) -> tuple[Figure, Axes, list[dict[str, Any]]]:
+    """Axes for a column per data set, and the rows of `table` from the tallest stack down."""
+    rows = sorted(table.records(), key=lambda row: -sum(row[column] for column in stacked))
     figure, [axes] = drawing.canvas(_HEIGHT)
     axes.set_xticks(range(len(rows)), [row["dataset"].upper() for row in rows])
     axes.set(xlim=(-0.6, len(rows) - 0.4), ylim=(0, 100), xlabel="NASA data set", ylabel=label)

@@ -3,6 +3,7 @@
 import contextlib
 import html
 import json
+import logging
 import re
 import sys
 from collections.abc import Sequence
@@ -15,14 +16,11 @@ import pandas as pd
 from great_expectations.core import ExpectationSuiteValidationResult, ExpectationValidationResult
 from great_expectations.data_context.types.base import ProgressBarsConfig
 from great_expectations.expectations.expectation_configuration import ExpectationConfiguration
-from great_expectations.render.renderer import (
-    ExpectationSuitePageRenderer,
-    ValidationResultsPageRenderer,
-)
-from great_expectations.render.renderer.content_block import (
+from great_expectations.render.renderer import page_renderer
+from great_expectations.render.renderer.content_block.validation_results_table_content_block import (  # noqa: E501
     ValidationResultsTableContentBlockRenderer,
 )
-from great_expectations.render.view import DefaultJinjaSectionView
+from great_expectations.render.view.view import DefaultJinjaSectionView
 
 from dq.validation.conditions import GuardedFrame
 from dq.validation.suites import Rule
@@ -32,9 +30,16 @@ _ABSENT = re.compile(r'The column "(.+)" in BatchData does not exist')
 _OUTSIDE_SCHEMA = re.compile(r'"\$\w*[Rr]ef": "[^#]|"\$?id": "\w+:')
 
 VERSION = gx.__version__
-# Its own template needs a script to unfold.
-_COLLAPSE = """<details><summary>{{ content_block.collapse_toggle_link | render_content_block }}
-</summary>{{ content_block.collapse | render_content_block }}</details>"""
+# Its own versions of these need scripts from other hosts.
+_TEMPLATES = {
+    "collapse.j2": "<details><summary>"
+    "{{ content_block.collapse_toggle_link | render_content_block }}</summary>"
+    "{{ content_block.collapse | render_content_block }}</details>",
+    "graph.j2": "",
+}
+
+# Where a renderer fails on a rule that did not run, it logs a traceback and leaves that cell blank.
+logging.getLogger("great_expectations.render").setLevel(logging.CRITICAL)
 
 
 def run(rules: Sequence[Rule], frame: pd.DataFrame) -> dict[int, Verdict]:
@@ -127,7 +132,7 @@ def results_docs(rows: Sequence[dict[str, Any]], status: str, suite_link: str) -
         "class_name": "ValidationResultsColumnSectionRenderer",
         "table_renderer": {"module_name": __name__, "class_name": _MarkedRows.__name__},
     }
-    page = ValidationResultsPageRenderer(columns).render(results).to_json_dict()
+    page = page_renderer.ValidationResultsPageRenderer(columns).render(results).to_json_dict()
     header = page["sections"][0]["content_blocks"][0]["subheader"]["string_template"]
     header["params"] |= {"success": status, "html_success_icon": ""}
     header["styling"]["params"]["success"] = {"classes": ["mark", status]}
@@ -139,7 +144,8 @@ def suite_docs(rows: Sequence[dict[str, Any]]) -> str:
     """The body of the Data Docs page of the suite that gave these rows of `validation_results`."""
     _frames()  # A suite cannot be made without a context.
     suite = gx.ExpectationSuite(rows[0]["suite"], [_configuration(row) for row in rows])
-    return _html(ExpectationSuitePageRenderer().render(suite).to_json_dict())
+    renderer: Any = page_renderer.ExpectationSuitePageRenderer()
+    return _html(renderer.render(suite).to_json_dict())
 
 
 class _MarkedRows(ValidationResultsTableContentBlockRenderer):
@@ -158,25 +164,24 @@ class _MarkedRows(ValidationResultsTableContentBlockRenderer):
 
 
 def _stored_result(row: dict[str, Any]) -> ExpectationValidationResult:
-    result, note = json.loads(row["result"] or "{}"), None
-    if row["status"] in ("skipped", "error"):
-        # Some of its renderers insist on an observed value.
-        result, note = {"observed_value": []}, row["detail"]
-    elif not result and not row["example_row_ids"]:
-        # What it counts need not be rows, so there is no share of them.
-        result, note = {"observed_value": row["violations"]}, row["detail"]
-    elif not result:
+    """`note` takes the place of the observed value: why a rule did not run, or what it found."""
+    configuration, result = _configuration(row), json.loads(row["result"] or "{}")
+    note = None if result or row["example_row_ids"] else row["detail"]
+    if row["example_row_ids"]:
         result = {
-            "observed_value": row["violations"],
             "element_count": row["checked_rows"],
             "unexpected_count": row["violations"],
             "unexpected_percent": 100 * row["violations"] / row["checked_rows"],
             "partial_unexpected_list": [row["detail"]],
         }
+    elif result:
+        result = {key: result[key] for key in ("observed_value", "details") if key in result}
+    elif configuration.type == "expect_table_columns_to_match_ordered_list":
+        result = {"observed_value": []}  # The page orders its sections by this, run or not.
     return ExpectationValidationResult(
         success=row["status"] == "pass",
-        expectation_config=_configuration(row),
-        result=result,
+        expectation_config=configuration,
+        result={"observed_value": row["violations"]} | result,
         meta={"status": row["status"], "note": note},
     )
 
@@ -209,8 +214,7 @@ def _html(page: dict[str, Any]) -> str:
 @cache
 def _view() -> Any:
     view: Any = DefaultJinjaSectionView()
-    own = jinja2.DictLoader({"collapse.j2": _COLLAPSE})
-    view.env.loader = jinja2.ChoiceLoader([own, view.env.loader])
+    view.env.loader = jinja2.ChoiceLoader([jinja2.DictLoader(_TEMPLATES), view.env.loader])
     view.env.auto_reload = False
     return view
 

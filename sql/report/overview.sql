@@ -3,7 +3,7 @@ select
     cleansing_summary.*,
     project,
     edition,
-    100 * defective / "rows" as defective_percent
+    100 * defective / rows as defective_percent
 from main.cleansing_summary
-inner join main.datasets using (dataset)
-order by dataset;
+inner join main.datasets on cleansing_summary.dataset = datasets.dataset
+order by datasets.dataset;

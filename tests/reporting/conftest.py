@@ -38,6 +38,10 @@ SUITE = [
     {"type": COLUMN, "kwargs": {"column": [COLUMN]}},
     {"type": "expect_column_values_to_be_null", "kwargs": {"column": COLUMN}},
     {"type": "expect_column_values_to_be_between", "kwargs": {"column": "loc", "max_value": 800}},
+    {
+        "type": "expect_column_distinct_values_to_be_in_set",
+        "kwargs": {"column": "wmc", "value_set": [1, 2]},
+    },
     {"type": "expect_table_columns_to_match_ordered_list", "kwargs": {"column_list": [COLUMN]}},
 ]
 
