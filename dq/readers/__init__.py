@@ -1,6 +1,6 @@
 """A file or frame becomes a DuckDB table. Nothing here knows of labels or roles.
 
-archives, decoding           bytes to lines of text
+archives, decoding, extents  bytes to lines of text, and whether a workbook is safe to load
 delimited, arff, workbooks   lines or a sheet to rows of cells, whose table `layouts` finds
 cells, surveys, columns      what a cell says, what a column holds, and so its type
 grids, scanning, frames      those steps in order, for text and for typed sources

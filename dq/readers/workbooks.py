@@ -1,26 +1,20 @@
 """Excel workbooks."""
 
-import re
-import zipfile
 from collections.abc import Iterator
 from pathlib import Path
 
 import fastexcel
 
-from dq.readers import archives, layouts, limits
+from dq.readers import extents, layouts
 from dq.readers.faults import Fault, shown
 from dq.readers.layouts import Grid, Row
 
 _BATCH_CELLS = 100_000
-# A tag that closes itself is a cell with a format but no value, and those take no room.
-_FILLED_CELL = re.compile(
-    rb"""[<:]c\s[^<>]{0,200}?\br=["']([A-Za-z]{1,9})([0-9]{1,12})["'][^<>]{0,200}+(?<!/)>"""
-)
 
 
 def read(path: Path, *, has_header: bool) -> Grid:
     """The table on the visible sheet that has the most cells."""
-    _check_size(path)
+    extents.check(path)
     try:
         book = fastexcel.read_excel(path.read_bytes())
         sizes = {name: _size(book, name) for name in book.sheet_names}
@@ -44,7 +38,6 @@ def _size(book: fastexcel.ExcelReader, name: str) -> int:
 def _rows(book: fastexcel.ExcelReader, name: str) -> Iterator[Row]:
     # As text, fastexcel rounds numbers to nine decimals, so the sheet is read both ways.
     sheet = book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string")
-    limits.check_columns(sheet.width)
     texts, errors = sheet.to_arrow_with_errors()
     numbers = book.load_sheet(name, header_row=None, skip_rows=0, dtypes="float").to_arrow()
     for error in errors.errors if errors else ():
@@ -69,28 +62,3 @@ def _cell(text: str | None, number: float | None) -> str:
     if number.is_integer() and float(text) == number:
         return text
     return text if float(text) == number and len(text) <= 15 else repr(number)
-
-
-def _check_size(path: Path) -> None:
-    """Refuse a workbook that would not fit in memory, where a sheet is held as a full rectangle."""
-    with archives.opened(path) as archive:
-        archives.check_members(path, archive.infolist())
-        spans = [_span(archive, member) for member in archive.infolist()]
-    limits.check_cells(sum(rows * columns for rows, columns in spans), limits.WORKBOOK_CELLS)
-    limits.check_columns(max((columns for _, columns in spans), default=0))
-
-
-def _span(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> tuple[int, int]:
-    """The farthest row and column that a part of the workbook fills."""
-    rows, columns, carried = 0, {b""}, b""
-    with archive.open(member) as file:
-        while chunk := file.read(archives.CHUNK):
-            if found := _FILLED_CELL.findall(carried + chunk):
-                letters, digits = zip(*found, strict=True)
-                columns.update(letters)
-                rows = max(rows, *map(int, set(digits)))
-            carried = chunk[-512:]
-    return rows, max(
-        sum((letter & 31) * 26**place for place, letter in enumerate(name[::-1]))
-        for name in columns
-    )

@@ -1,7 +1,9 @@
 import datetime
+import zipfile
 from contextlib import contextmanager
 from pathlib import Path
 
+import pytest
 import xlsxwriter
 
 BOOK = Path("a.xlsx")
@@ -57,7 +59,7 @@ def test_a_far_cell_is_refused_only_if_it_has_a_value(read, refusal):
     assert read(BOOK).rows == [(1, 2)]
     with workbook([["a", "b"], [1, 2]]) as (_, sheet):
         sheet.write("XFD1048576", 1)
-    assert "spans 17,179,869,184 cells" in refusal(BOOK)
+    assert "spans 17,179,869,185 cells" in refusal(BOOK)
 
 
 def test_too_many_columns_are_refused_before_the_sheet_is_loaded(refusal, monkeypatch):
@@ -65,3 +67,18 @@ def test_too_many_columns_are_refused_before_the_sheet_is_loaded(refusal, monkey
         sheet.write("XFD1", 1)
     monkeypatch.delattr("fastexcel.read_excel")
     assert "over 10,000 columns" in refusal(BOOK)
+
+
+@pytest.mark.parametrize(
+    ("cells", "cause"),
+    [
+        (f'<row><c r="A{"3" * 30}"><v>1</v></c></row>', "which no sheet can"),
+        (f'<row r="1000000">{"<c/>" * 99}<c><v>1</v></c></row>', "spans 100,000,000 cells"),
+        ("<row><c>", "a sheet is damaged"),
+    ],
+    ids=["impossible reference", "no references", "cut short"],
+)
+def test_a_sheet_is_measured_however_its_cells_are_placed(refusal, cells, cause):
+    with zipfile.ZipFile(BOOK, "w") as book:
+        book.writestr("xl/worksheets/sheet1.xml", f"<sheetData>{cells}</sheetData>")
+    assert cause in refusal(BOOK)
