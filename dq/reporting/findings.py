@@ -25,7 +25,7 @@ def find(con: Connection, file: str, *params: str | int, schema: str | None = No
 
 
 def statement(file: str, *params: str | int) -> str:
-    """A bundled query with its parameters written in, less the comments that are for dq's authors."""
+    """A bundled query with its parameters written in, less its heading and linter comments."""
     literals = [str(duckdb.ConstantExpression(value)) for value in params]
     query = re.sub(r"\A(--.*\n)+| +-- noqa.*", "", scripts.text(file)).strip()
     return re.sub(r"\$(\d)", lambda match: literals[int(match[1]) - 1], query)
