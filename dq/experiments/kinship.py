@@ -47,7 +47,7 @@ def have_namesakes(
         np.searchsorted(np.sort(values), values)
         for values in (ours.columns[metric][our_rows], theirs.columns[metric][their_rows])
     ]
-    return all(map(np.any, ranks)) and bool(np.corrcoef(ranks)[0, 1] >= _CORRELATION_OF_KIN)
+    return all(map(np.any, ranks)) and bool(np.corrcoef(ranks).min() >= _CORRELATION_OF_KIN)
 
 
 def _are_related(ours: Floats, theirs: Floats) -> bool:

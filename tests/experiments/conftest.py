@@ -6,7 +6,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 import dq
 
 
-@pytest.fixture
+@pytest.fixture(scope="session")
 def modules():
     """`modules(seed, rows)` is a frame of distinct rows in which larger modules have more bugs."""
 

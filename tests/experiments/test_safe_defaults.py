@@ -100,8 +100,8 @@ def test_earlier_releases_are_those_of_a_lower_version(add, modules, caplog):
     assert "No result for earlier_releases on mill and shop_init" in caplog.text
 
 
-@pytest.mark.parametrize("view", ["clean", "prepared"])
-def test_shuffling_the_targets_labels_changes_no_prediction(add, modules, monkeypatch, view):
+@pytest.mark.parametrize("protocol", [{}, {"view": "prepared", "allow_overlap": True}])
+def test_shuffling_the_targets_labels_changes_no_prediction(add, modules, monkeypatch, protocol):
     predictions, score = [], measures.score
 
     def keep(defective, flagged, scores, size):
@@ -116,7 +116,7 @@ def test_shuffling_the_targets_labels_changes_no_prediction(add, modules, monkey
     tables = []
     for labels in (target["bug"], target["bug"].shuffle(seed=1)):
         add(shop_2=target.with_columns(labels))
-        tables.append(dq.experiment(method=methods, view=view, **ONCE).filter(dataset="shop_2"))
+        tables.append(dq.experiment(method=methods, **protocol, **ONCE).filter(dataset="shop_2"))
     assert len(predictions) == 2 * len(methods)
     assert predictions[: len(methods)] == predictions[len(methods) :]
     assert not tables[0].equals(tables[1])

@@ -27,9 +27,17 @@ dq.experiment(**{STUDY})
 """
 
 
+@pytest.fixture(scope="module")
+def two_projects(tmp_path_factory, modules):
+    db = tmp_path_factory.mktemp("two") / "dq.duckdb"
+    for seed, name in enumerate(["shop", "mill"]):
+        dq.ingest(modules(seed), name=name, db=db)
+    return db
+
+
 @pytest.fixture(autouse=True)
-def _two_projects(add, modules):
-    add(shop=modules(1), mill=modules(2))
+def _with_two_projects(two_projects, _in_an_empty_folder):
+    shutil.copy2(two_projects, "dq.duckdb")
 
 
 @pytest.fixture
