@@ -17,7 +17,9 @@ from dq.validation import validate as validation
 P = ParamSpec("P")
 
 
-def _as_frame(workflow: Callable[P, Table]) -> Callable[P, pl.DataFrame]:
+def as_frame(workflow: Callable[P, Table]) -> Callable[P, pl.DataFrame]:
+    """The same function, returning a Polars frame."""
+
     @wraps(workflow)
     def run(*args: P.args, **kwargs: P.kwargs) -> pl.DataFrame:
         return workflow(*args, **kwargs).frame()
@@ -25,14 +27,14 @@ def _as_frame(workflow: Callable[P, Table]) -> Callable[P, pl.DataFrame]:
     return run
 
 
-ingest = _as_frame(ingestion.ingest)
-datasets = _as_frame(inventory.datasets)
-remove = _as_frame(inventory.remove)
-clean = _as_frame(cleansing.clean)
-validate = _as_frame(validation.validate)
-folds = _as_frame(leak_free.folds)
-overlap = _as_frame(seen_data.overlap)
-export = _as_frame(exporting.export)
+ingest = as_frame(ingestion.ingest)
+datasets = as_frame(inventory.datasets)
+remove = as_frame(inventory.remove)
+clean = as_frame(cleansing.clean)
+validate = as_frame(validation.validate)
+folds = as_frame(leak_free.folds)
+overlap = as_frame(seen_data.overlap)
+export = as_frame(exporting.export)
 
 
 def sql(query: str, *, db: Location = None) -> pl.DataFrame:

@@ -1,5 +1,7 @@
 """The `dq` command. Each subcommand parses, calls the library and prints."""
 
+import atexit
+import gc
 import os
 import sys
 from pathlib import Path
@@ -40,6 +42,8 @@ def _before_any_command(
 
 def main() -> None:
     """Exit with 0 if all is well, 1 if the data failed a check, 2 if dq could not do the job."""
+    # Collecting the objects of numba or Polars on the way out would take tenths of a second.
+    atexit.register(gc.freeze)
     print_notes()
     stop_queries_on_ctrl_c()
     try:

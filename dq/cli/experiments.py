@@ -5,7 +5,19 @@ from typing import Annotated
 
 from typer import Argument, Option, Typer
 
-from dq.cli.options import Collection, Datasets, Db, Format, Seed, View
+from dq.cli.options import (
+    Collection,
+    Datasets,
+    Db,
+    Drop,
+    Format,
+    Ids,
+    Keep,
+    NoHeader,
+    Seed,
+    Size,
+    View,
+)
 from dq.cli.printing import show
 from dq.errors import DqError
 from dq.progress import log
@@ -173,17 +185,11 @@ def predict(
     project: Annotated[
         str | None, Option(metavar="P", help="The file's project, which is not learned from.")
     ] = None,
-    size: Annotated[str | None, Option(metavar="COL", help="The metric of module size.")] = None,
-    ids: Annotated[
-        list[str] | None, Option("--id", metavar="COL", help="The column that names a module.")
-    ] = None,
-    keep: Annotated[
-        list[str] | None, Option(metavar="COL", help="A column that is a metric. Repeatable.")
-    ] = None,
-    drop: Annotated[
-        list[str] | None, Option(metavar="COL", help="A column to leave out. Repeatable.")
-    ] = None,
-    no_header: Annotated[bool, Option("--no-header", help="The first row is data.")] = False,
+    size: Size = None,
+    ids: Ids = None,
+    keep: Keep = None,
+    drop: Drop = None,
+    no_header: NoHeader = False,
     db: Db = None,
     format: Format = "table",
 ) -> None:

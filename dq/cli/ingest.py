@@ -36,17 +36,11 @@ def ingest(
         str | None,
         Option(metavar="VALUES", help="The labels that mean defective: high,medium or '>=2'."),
     ] = None,
-    size: Annotated[str | None, Option(metavar="COL", help="The metric of module size.")] = None,
-    ids: Annotated[
-        list[str] | None, Option("--id", metavar="COL", help="An identifier. Repeatable.")
-    ] = None,
-    keep: Annotated[
-        list[str] | None, Option(metavar="COL", help="A column that is a metric. Repeatable.")
-    ] = None,
-    drop: Annotated[
-        list[str] | None, Option(metavar="COL", help="A column to leave out. Repeatable.")
-    ] = None,
-    no_header: Annotated[bool, Option("--no-header", help="The first row is data.")] = False,
+    size: options.Size = None,
+    ids: options.Ids = None,
+    keep: options.Keep = None,
+    drop: options.Drop = None,
+    no_header: options.NoHeader = False,
     names: Annotated[
         Path | None, Option(metavar="FILE", help="Your own metric names: a CSV of name,metric.")
     ] = None,

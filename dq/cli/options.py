@@ -23,3 +23,12 @@ Db = Annotated[
 ]
 FormatName = Literal["table", "json", "csv", "markdown", "latex"]
 Format = Annotated[FormatName, Option("--format", help="How to print the result.")]
+
+# How to read a file's columns.
+Size = Annotated[str | None, Option(metavar="COL", help="The metric of module size.")]
+Ids = Annotated[list[str] | None, Option("--id", metavar="COL", help="An identifier. Repeatable.")]
+Keep = Annotated[
+    list[str] | None, Option(metavar="COL", help="A column that is a metric. Repeatable.")
+]
+Drop = Annotated[list[str] | None, Option(metavar="COL", help="A column to leave out. Repeatable.")]
+NoHeader = Annotated[bool, Option("--no-header", help="The first row is data.")]

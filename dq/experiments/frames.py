@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import wraps
 from typing import ParamSpec
 
-from dq.api import _as_frame
+from dq.api import as_frame
 from dq.experiments import leak_cost as leaks
 from dq.experiments import prediction, study, summary
 from dq.progress import log
@@ -24,7 +24,7 @@ def _with_verdict(workflow: Callable[P, Table]) -> Callable[P, Table]:
     return run
 
 
-experiment = _as_frame(_with_verdict(study.experiment))
-compare = _as_frame(summary.compare)
-leak_cost = _as_frame(leaks.leak_cost)
-predict = _as_frame(prediction.predict)
+experiment = as_frame(_with_verdict(study.experiment))
+compare = as_frame(summary.compare)
+leak_cost = as_frame(leaks.leak_cost)
+predict = as_frame(prediction.predict)

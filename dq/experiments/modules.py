@@ -125,10 +125,9 @@ def _export(
     kept = [name for name in kept if _is_number(rows.schema[name])]
     dropped = [name for name in original if name not in kept and (not wanted or name in wanted)]
     if dropped:
-        restored = con.sql(scripts.text("experiments/restored.sql"), params=[prepared]).pl()
-        rows = rows.select(*_KEYS, *kept).join(
-            restored.select("row_id", *dropped), "row_id", "left"
-        )
+        restored = con.sql(f"from {scripts.quoted(dataset, 'prepared_filled')}")
+        columns = restored.select(", ".join(map(scripts.quoted, ("row_id", *dropped))))
+        rows = rows.select(*_KEYS, *kept).join(columns.pl(), "row_id", "left")
     order = [name for name in dict.fromkeys((*original, *kept)) if name in (*kept, *dropped)]
     return rows.select(*_KEYS, *order).sort("row_id", maintain_order=True), kept
 
