@@ -13,7 +13,7 @@ LARGE = 5_000_000
 
 
 def _write_csv(files: dict[Path, str]) -> None:
-    """In the shell: a child starts with its parent's peak memory, so this process must stay small."""
+    """In the shell: a child starts with its parent's peak memory, so this one must stay small."""
     script = Path("write.sql")
     script.write_text("".join(f"copy ({query}) to '{file}';\n" for file, query in files.items()))
     once(SHELL, "-bail", "-f", script)

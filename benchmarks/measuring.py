@@ -33,7 +33,7 @@ class Run:
 
 @dataclass(frozen=True)
 class Row:
-    """A line of the benchmark page. `goal` is the least that the peer's time over dq's should be."""
+    """A line of the page. `goal` is the least that the peer's time over dq's should be."""
 
     job: str
     dq: Run

@@ -17,12 +17,10 @@ def state():
 
     def state(db="dq.duckdb"):
         with duckdb.connect(db) as con:
-            found = {
-                "views": con.sql("select sql, comment from duckdb_views() order by all").fetchall()
-            }
-            for schema, name in con.sql(
-                "select schema_name, table_name from duckdb_tables()"
-            ).fetchall():
+            views = "select schema_name, view_name, column_count, comment from duckdb_views()"
+            found = {"views": con.sql(f"{views} order by all").fetchall()}
+            tables = con.sql("select schema_name, table_name from duckdb_tables()").fetchall()
+            for schema, name in tables:
                 if name != "dq_last_write":
                     columns = "columns(lambda name: not ends_with(name, '_at'))"
                     rows = con.sql(f'select {columns} from "{schema}"."{name}" order by all')

@@ -32,7 +32,7 @@ def write_rows(file, count):
 
 
 def holding_the_database(command):
-    """Start a command, and return once it has the database open: a kill before that tests nothing."""
+    """Start a command, and return once it has the database open: an earlier kill tests nothing."""
     process = subprocess.Popen(command, **QUIET)
     descriptors = Path(f"/proc/{process.pid}/fd")
     while descriptors.parent.parent.is_dir() and process.poll() is None:

@@ -1,0 +1,90 @@
+"""Databases of every released format keep opening, whole, in dq and in the DuckDB shell."""
+
+import os
+import subprocess
+from pathlib import Path
+
+import duckdb
+import pytest
+
+import dq
+from dq.database import views
+
+USERS_OWN = (
+    "select (from notes select note), (from shop_1_0.owners select owner), "
+    "(select count(*) from shop_1_0.large), (select count(*) from shop_1_0.mine_removed), twice(21)"
+)
+AS_LEFT = [("checked twice", "team a", 6, 4, 42)]
+
+
+@pytest.fixture
+def format_1():
+    with duckdb.connect("dq.duckdb", config={"storage_compatibility_version": "v1.4.0"}) as con:
+        con.execute((Path(__file__).parent / "format_1.sql").read_text(encoding="utf-8"))
+
+
+def query(sql):
+    with duckdb.connect("dq.duckdb", read_only=True) as con:
+        return con.sql(sql).fetchall()
+
+
+def test_format_1_opens_with_its_data_and_results(format_1, caplog):
+    assert dq.clean().select("rows", "clean_rows", "clean_metrics").row(0) == (15, 14, 2)
+    assert "edited" not in caplog.text
+    assert dq.sql(USERS_OWN).rows() == AS_LEFT
+    assert dq.sql("select count(*) from validations where is_current").item() == 6
+    assert set(dq.sql("from experiment_medians")["method"]) == {"cla", "manual_down", "flag_all"}
+
+
+def test_a_later_migration_and_changed_views_leave_everything_whole(format_1, state, later_dq):
+    before = state()
+    done = subprocess.run([*later_dq(), "list"], capture_output=True, text=True, check=True)
+    assert "Upgraded" in done.stderr
+    assert query("select licence, (from shop_1_0.later) from datasets") == [("unknown", 2)]
+    assert query(USERS_OWN) == AS_LEFT
+    assert query("select count(*) from shop_1_0.keep_defective") == [(14,)]
+
+    after = state()
+    assert {row[:2] for row in before.pop("views")} < {row[:2] for row in after["views"]}
+    assert [row[:-1] for row in after["main.datasets"]] == before.pop("main.datasets")
+    kept = [table for table in before if not table.startswith("main.dq_")]
+    assert len(kept) > 10
+    assert {table: after[table] for table in kept} == {table: before[table] for table in kept}
+
+
+def test_a_migration_that_fails_changes_nothing(format_1, state, later_dq):
+    before = state()
+    failing = later_dq("drop table validation_results; select error('half way');")
+    done = subprocess.run([*failing, "list"], capture_output=True, text=True, check=False)
+    assert (done.returncode, "half way" in done.stderr) == (2, True)
+    assert state() == before
+
+
+@pytest.fixture
+def old_shell(needs):
+    return needs(os.environ.get("DQ_OLD_SHELL"), "needs a DuckDB 1.4 shell: set DQ_OLD_SHELL")
+
+
+def in_shell(shell, sql):
+    command = [shell, "-readonly", "-bail", "-csv", "-noheader", "dq.duckdb"]
+    return subprocess.run(command, input=sql, capture_output=True, text=True, check=True).stdout
+
+
+def test_the_official_shell_reads_the_views_with_no_python(nasa, shell):
+    for view, rows in (("cm1.clean", 454), ("jm1.removed", 3156), ("cleansing_summary", 13)):
+        assert len(in_shell(shell, f"FROM {view};").splitlines()) == rows
+
+
+def test_a_1_4_shell_reads_every_view_as_a_current_one_does(sample, shell, old_shell):
+    for recipe in views.recipes():
+        dq.clean("synth_lander", recipe=recipe)
+    dq.validate("synth_lander", suite="ml_ready")
+    dq.experiment("synth_lander", method="cla")
+    names = dq.sql(
+        "select table_schema || '.' || table_name from information_schema.tables "
+        "where table_schema in ('main', 'synth_lander')"
+    ).to_series()
+    sources = [*names, "leak_free_folds('synth_lander.clean', 5, 2, 0)"]
+    script = "".join(f"select columns(*)::varchar from {name} order by all;\n" for name in sources)
+    assert "v1.4" in in_shell(old_shell, "select version();")
+    assert in_shell(old_shell, script) == in_shell(shell, script)

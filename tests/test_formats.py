@@ -1,0 +1,66 @@
+import csv
+import io
+import json
+import re
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from markdown_it import MarkdownIt
+
+from dq import formats
+from dq.table import Table
+
+quick = settings(derandomize=True, max_examples=150, deadline=None)
+awkward = st.text("ab_ 1|*`[]()<>&#\\{}$%~^!=+-@\"',\n", min_size=1, max_size=12)
+
+
+def test_json_has_full_precision_and_no_nan():
+    table = Table(["a", "b"], [(0.1 + 0.2, float("nan")), (None, [float("inf")])])
+    assert json.loads(formats.as_json(table)) == [
+        {"a": 0.30000000000000004, "b": None},
+        {"a": None, "b": [None]},
+    ]
+
+
+@quick
+@given(awkward)
+def test_no_text_in_csv_is_a_formula_but_negative_numbers_stay_numbers(text):
+    header, row = csv.reader(io.StringIO(formats.as_csv(Table([text, "n"], [(text, -1.5)]))))
+    assert header[0] == row[0] == ("'" + text if text[0] in "=+-@" else text)
+    assert row[1] == "-1.5"
+
+
+@quick
+@given(awkward.filter(str.strip))
+def test_markdown_renders_any_text_as_that_text_in_one_cell(text):
+    tokens = (
+        MarkdownIt()
+        .enable(["table", "strikethrough"])
+        .parse(formats.as_markdown(Table(["a", "b"], [(text, "end")])))
+    )
+    *_, cell, last = (token.children for token in tokens if token.type == "inline")
+    assert [child.type for child in cell] == ["text"]
+    assert (cell[0].content, last[0].content) == (" ".join(text.splitlines()).strip(), "end")
+
+
+@quick
+@given(awkward)
+def test_latex_leaves_no_special_character_bare(text):
+    row = formats.as_latex(Table(["a"], [(text,)])).splitlines()[4].removesuffix(r" \\")
+    escapes = r"\\[&%$#_{}]|\\text(backslash|ascii\w+|less|greater|bar|quotedbl)\{\}|\{[\[*]\}"
+    assert not set(re.sub(escapes, "", row)) & set("\\&%$#_{}~^<>|[*")
+
+
+def test_the_terminal_shows_markup_and_escape_codes_as_text(sample, run):
+    shown = run(
+        "sql", """select '[red]x[/blue] :smile:' || chr(27) || '[2J' as "[bold]a" """
+    ).stdout
+    assert "[bold]a" in shown
+    assert "[red]x[/blue] :smile:\\x1b[2J" in shown
+
+
+def test_a_wide_table_fits_100_columns_and_cuts_no_value(sample, run):
+    columns = ", ".join(f"{1_000_000 + i} as some_long_name_{i}" for i in range(40))
+    shown = run("sql", f"select {columns}").stdout
+    assert max(map(len, shown.splitlines())) <= 100
+    assert all(str(1_000_000 + i) in shown for i in range(40))
