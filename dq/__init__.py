@@ -19,7 +19,10 @@ if TYPE_CHECKING:
     from dq.estimators.nn_filter import NNFilter as NNFilter
     from dq.estimators.recommended import Recommended as Recommended
     from dq.estimators.splitter import LeakFreeKFold as LeakFreeKFold
-    from dq.experiments.frames import *  # noqa: F403
+    from dq.experiments.frames import compare as compare
+    from dq.experiments.frames import experiment as experiment
+    from dq.experiments.frames import leak_cost as leak_cost
+    from dq.experiments.frames import predict as predict
     from dq.reporting.site import report as report
     from dq.reproduction.workflow import reproduce as reproduce
 

@@ -40,4 +40,5 @@ export = as_frame(exporting.export)
 def sql(query: str, *, db: Location = None) -> pl.DataFrame:
     """The result of a query."""
     with inventory.query(query, db) as result:
-        return result.pl()
+        frame: pl.DataFrame = result.pl()
+    return frame

@@ -9,8 +9,8 @@ from pathlib import Path
 from dq import bundled, cleansing, ingestion, outputs
 from dq.experiments import leak_cost, prediction, study, summary
 from dq.leakage import folds, overlap
+from dq.progress import only_warnings
 from dq.reporting import site
-from dq.reporting.quiet import only_warnings
 from dq.table import Table
 from dq.validation.validate import validate
 
@@ -37,7 +37,7 @@ def demo(
 
     `out` gets the database, `dq.duckdb`, and the report. `on_step` runs each step, and may show it.
     """
-    with outputs.new_folder(Path(out)) as folder, only_warnings():
+    with outputs.new_folder(Path(out), "dq demo", "dq.duckdb") as folder, only_warnings():
         shutil.copyfile(bundled.DATA / "sample/unlabelled" / _UNLABELLED, folder / _UNLABELLED)
         for step in (*_checking(folder / "dq.duckdb"), *_learning(folder / "dq.duckdb")):
             on_step(step)

@@ -45,7 +45,8 @@ def load(dataset: str, view: str = "clean", *, db: Location = None) -> pl.DataFr
     with database.reading(db) as con:
         [found] = catalog.select(con, dataset)
         rows = con.sql(f"from {catalog.view(con, found.name, view, needs_label=False)}")
-        return (rows.order("row_id") if "row_id" in rows.columns else rows).pl()
+        frame: pl.DataFrame = (rows.order("row_id") if "row_id" in rows.columns else rows).pl()
+    return frame
 
 
 @contextmanager

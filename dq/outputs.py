@@ -42,14 +42,16 @@ def new_file(path: Path, *, replace: bool) -> Iterator[Path]:
 
 
 @contextmanager
-def new_folder(path: Path) -> Iterator[Path]:
+def new_folder(path: Path, command: str, main_file: str = "index.html") -> Iterator[Path]:
     """Yield an empty folder to fill, whose files move into `path` only if the block succeeds.
 
-    A manifest records what dq wrote there. Those files, if unchanged, are replaced or removed;
-    any other file stays, and one that is in the way stops the whole move.
+    A manifest records what `command` wrote there. Those files, if unchanged, are replaced or
+    removed; any other file stays, and one that is in the way stops the whole move. `main_file`
+    is sure to be written, so it is checked before the work.
     """
     if path.exists() and not path.is_dir():
         raise DqError(f"{path} is a file. Give the name of a folder.")
+    _check_not_in_the_way(path, {main_file} - _unchanged_outputs(path, command).keys())
     with _drafts(path, path) as drafts:
         yield drafts
         new = {
@@ -57,18 +59,17 @@ def new_folder(path: Path) -> Iterator[Path]:
             for file in drafts.rglob("*")
             if file.is_file()
         }
-        ours = _unchanged_outputs(path)
-        for name in new.keys() - ours.keys():
-            _check_not_in_the_way(path, Path(name))
+        ours = _unchanged_outputs(path, command)
+        _check_not_in_the_way(path, new.keys() - ours.keys())
 
         # Stopped half way, the folder holds old and new files, so the manifest must know both.
-        _write_manifest(path, drafts, [*ours.items(), *new.items()])
+        _write_manifest(path, drafts, command, {*ours.items(), *new.items()})
         for name in new:
             (path / name).parent.mkdir(parents=True, exist_ok=True)
             (drafts / name).replace(path / name)
         for name in ours.keys() - new.keys():
             (path / name).unlink()
-        _write_manifest(path, drafts, list(new.items()))
+        _write_manifest(path, drafts, command, set(new.items()))
 
 
 @contextmanager
@@ -82,9 +83,17 @@ def _drafts(folder: Path, goal: Path) -> Iterator[Path]:
         raise DqError(f"Could not write {goal}: {error.strerror or error}.") from error
 
 
-def _unchanged_outputs(folder: Path) -> dict[str, str]:
-    manifest = folder / MANIFEST
-    written = json.loads(manifest.read_bytes()) if manifest.exists() else []
+def _unchanged_outputs(folder: Path, command: str) -> dict[str, str]:
+    if not (folder / MANIFEST).exists():
+        return {}
+    try:
+        writer, written = json.loads((folder / MANIFEST).read_bytes()).values()
+    except (ValueError, AttributeError) as error:
+        raise DqError(
+            f"{folder / MANIFEST} is damaged. Choose another folder with --out."
+        ) from error
+    if writer != command:
+        raise DqError(f"{folder} holds the output of `{writer}`. Choose another folder with --out.")
     return {
         name: digest
         for name, digest in written
@@ -94,15 +103,17 @@ def _unchanged_outputs(folder: Path) -> dict[str, str]:
     }
 
 
-def _check_not_in_the_way(folder: Path, name: Path) -> None:
-    blocking = [folder / parent for parent in name.parents if (folder / parent).is_file()]
-    if blocking or (folder / name).exists():
-        raise DqError(
-            f"{blocking[0] if blocking else folder / name} is in the way, and is not as dq wrote "
-            "it. Move it, or choose another folder with --out."
-        )
+def _check_not_in_the_way(folder: Path, names: set[str]) -> None:
+    for name in map(Path, sorted(names)):
+        blocking = [folder / parent for parent in name.parents if (folder / parent).is_file()]
+        if blocking or (folder / name).exists():
+            raise DqError(
+                f"{blocking[0] if blocking else folder / name} is in the way, and is not as dq "
+                "wrote it. Move it, or choose another folder with --out."
+            )
 
 
-def _write_manifest(folder: Path, drafts: Path, files: list[tuple[str, str]]) -> None:
-    (drafts / MANIFEST).write_text(json.dumps(sorted(set(files)), indent=0), encoding="utf-8")
+def _write_manifest(folder: Path, drafts: Path, command: str, files: set[tuple[str, str]]) -> None:
+    manifest = json.dumps({"command": command, "files": sorted(files)})
+    (drafts / MANIFEST).write_text(manifest, encoding="utf-8")
     (drafts / MANIFEST).replace(folder / MANIFEST)

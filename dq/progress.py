@@ -3,12 +3,24 @@
 import logging
 import sys
 from collections.abc import Iterable, Iterator, Sized
+from contextlib import contextmanager
 from typing import TypeVar
 
 T = TypeVar("T")
 
 log = logging.getLogger("dq")
 """`info` says what dq did; `warning` says what a user must know, and shows in Python too."""
+
+
+@contextmanager
+def only_warnings() -> Iterator[None]:
+    """Within the block, workflows do not say what they did."""
+    level = log.level
+    log.setLevel(logging.WARNING)
+    try:
+        yield
+    finally:
+        log.setLevel(level)
 
 
 def track(steps: Iterable[T], description: str, total: int | None = None) -> Iterator[T]:

@@ -8,7 +8,7 @@ SITE = Path("site")
 
 
 def write(**files):
-    with outputs.new_folder(SITE) as draft:
+    with outputs.new_folder(SITE, "dq report") as draft:
         for name, text in files.items():
             (draft / name).write_text(text)
 
@@ -32,6 +32,13 @@ def test_a_users_file_in_the_way_stops_everything(was_dqs):
     with pytest.raises(DqError, match="in the way"):
         write(index="2", other="2")
     assert contents() == {"index": "mine", "other": "1"}
+
+
+def test_one_commands_folder_is_not_cleared_by_another():
+    write(index="1")
+    with pytest.raises(DqError, match="output of `dq report`"), outputs.new_folder(SITE, "dq demo"):
+        pass
+    assert contents() == {"index": "1"}
 
 
 def test_a_failure_while_writing_leaves_the_earlier_folder():

@@ -83,7 +83,7 @@ def select(con: Connection, chosen: Names = None, collection: str | None = None)
 
 
 def view(con: Connection, dataset: str, name: str, *, needs_label: bool = True) -> str:
-    """The quoted name of a dataset's view, which must have `row_id` and, unless told, `defective`."""
+    """The quoted name of a dataset's view. With `needs_label`, it has `row_id` and `defective`."""
     qualified = scripts.quoted(dataset, name)
     try:
         columns = con.sql(f"from {qualified}").columns

@@ -15,7 +15,7 @@ def find(con: Connection) -> list[str]:
 
 
 def follow(con: Connection) -> None:
-    """Rebuild each edited dataset. One that cannot be rebuilt is marked, and refused from then on."""
+    """Rebuild each edited dataset. One that cannot be rebuilt is marked, to be refused."""
     for name in find(con):
         try:
             with scripts.transaction(con):

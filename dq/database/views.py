@@ -75,7 +75,7 @@ def checksum(con: Connection, name: str) -> str:
 
 
 def drop(con: Connection, name: str) -> None:
-    """Drop a dataset. A user's own tables and views in its schema stay, and the schema with them."""
+    """Drop a dataset. A user's own objects in its schema stay, and the schema with them."""
     definitions.drop(con, name)
     _drop_folds(con, name)
     con.execute(f"drop view if exists {scripts.quoted(name, 'prepared')}")

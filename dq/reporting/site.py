@@ -9,7 +9,6 @@ from typing import Any
 from dq import database, outputs
 from dq.database import Connection, Location, catalog
 from dq.database.catalog import Dataset
-from dq.errors import DqError
 from dq.experiments import stored
 from dq.progress import log, track
 from dq.reporting import dataset_page, pages, releases, validations
@@ -30,20 +29,12 @@ def report(
     """
     with database.reading(db) as con:
         datasets = catalog.select(con)
-        _check_spares(database.locate(db), Path(out))
-        with outputs.new_folder(Path(out)) as folder:
+        with outputs.new_folder(Path(out), "dq report") as folder:
             _write_site(con, folder, datasets, database.locate(db).name)
     index = Path(out) / "index.html"
     if open and not webbrowser.open(index.resolve().as_uri()):
         log.warning("Found no browser to start. Open %s in one.", index.resolve())
     return index
-
-
-def _check_spares(db: Path, out: Path) -> None:
-    """Writing a folder clears what dq wrote there before, which for `dq demo` is a database."""
-    manifest = out / outputs.MANIFEST
-    if manifest.is_file() and f'"{db.name}"' in manifest.read_text(encoding="utf-8"):
-        raise DqError(f"A report in {out} would take the place of {db}. Choose another folder.")
 
 
 def _write_site(con: Connection, folder: Path, datasets: list[Dataset], file_name: str) -> None:

@@ -9,9 +9,8 @@ from typing import TYPE_CHECKING
 from dq import ingestion, outputs
 from dq.errors import unknown
 from dq.leakage.folds import check_settings
-from dq.progress import log
+from dq.progress import log, only_warnings
 from dq.reporting import exhibits, pages
-from dq.reporting.quiet import only_warnings
 from dq.reproduction.published import Reproduction, every_value
 
 if TYPE_CHECKING:
@@ -45,7 +44,10 @@ def run(
     repeats = study.REPEATS if repeats is None else repeats
     check_settings(10, repeats, seed)
     out = Path(out or f"dq-{paper}")
-    with outputs.new_folder(out) as folder, TemporaryDirectory(prefix="dq-") as scratch:
+    with (
+        outputs.new_folder(out, f"dq reproduce {paper}") as folder,
+        TemporaryDirectory(prefix="dq-") as scratch,
+    ):
         db = Path(scratch) / "reproduction.duckdb"
         with only_warnings():
             ingestion.ingest(collection=study.COLLECTION, db=db)

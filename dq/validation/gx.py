@@ -95,7 +95,7 @@ def _judge(success: bool, result: dict[str, Any], frame: pd.DataFrame) -> Verdic
     brief = gx.util.convert_to_json_serializable(brief)
     examples = zip(row_ids, brief["partial_unexpected_list"], strict=False)
     detail = "; ".join(f"row {row_id}: {value}" for row_id, value in examples)
-    if "observed_value" in brief:
+    if brief.get("observed_value") is not None:
         detail = f"observed {brief['observed_value']}"
     return Verdict(
         "pass" if success else "fail",

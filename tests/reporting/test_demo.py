@@ -43,7 +43,7 @@ def test_each_command_shown_prints_what_the_demo_shows(tour):
 
 
 def test_a_report_never_takes_the_place_of_the_demos_database(tour):
-    with pytest.raises(dq.DqError, match="would take the place"):
+    with pytest.raises(dq.DqError, match="output of `dq demo`"):
         dq.report(tour.out, db=tour.out / "dq.duckdb")
 
 

@@ -103,9 +103,8 @@ def test_an_experiment_page_has_settings_scores_figures_and_tests(audit):
     )
 
 
-def test_the_latex_tables_compile(audit):
-    if not shutil.which("pdflatex"):
-        pytest.skip("needs pdflatex")
+def test_the_latex_tables_compile(audit, needs):
+    needs(shutil.which("pdflatex"), "needs pdflatex")
     inputs = "".join(rf"\input{{{file}}}\par " for file in audit.site.rglob("*.tex"))
     Path("paper.tex").write_text(
         rf"\documentclass{{article}}\usepackage[T1]{{fontenc}}\usepackage{{booktabs}}"
