@@ -1,6 +1,7 @@
--- $1 is a recipe's view of removed rows. A row with several reasons counts once, at its first stage.
+-- $1 is a recipe's view of removed rows. A row counts once, at its first stage.
 with first_stages as (
-    select min(stage) as stage from query_table($1) group by row_id
+    select min(stage) as stage from query_table($1)
+    group by row_id
 )
 
 select stage, count(*) as removed_rows

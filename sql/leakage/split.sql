@@ -1,5 +1,5 @@
 -- Each row of the view $2, and whether it is seen in the view $1. Both have the same metrics.
-with both_sides as (
+with both_sides as ( -- noqa: ST03
     select * replace (-row_id as row_id) from query_table($1)
     union all by name
     select * from query_table($2)

@@ -2,71 +2,76 @@
 -- Each macro aggregates first and unpivots the one row: unpivoting the data is far too slow.
 
 create macro constant_metrics(source) as table
-with profile as (
-    -- Missing is a value of its own: 5, 5, NULL is not constant.
-    select
-        min(columns(*)) is not distinct from max(columns(*))
-        and count(columns(*)) in (0, count(*))
-    from query_table(source)
-)
+    with profile as (
+        -- Missing is a value of its own: 5, 5, NULL is not constant.
+        select
+            coalesce(min(columns(*)) = max(columns(*)), true)
+            and count(columns(*)) in (0, count(*))
+        from query_table(source)
+    )
 
-select metric
-from profile
-unpivot (is_constant for metric in (columns(*)))
-where is_constant and metric not in ('row_id', 'defective');
-comment on macro table constant_metrics is 'The metrics of a view that have one value';
+    select metric
+    from profile
+    unpivot (is_constant for metric in (columns(*)))
+    where is_constant and metric not in ('row_id', 'defective');
 
 create macro repeated_metrics(source) as table
-with profile as (
-    select bit_xor(hash(hash(row_id, columns(*)::double)))
-    from query_table(source)
-),
+    with profile as (
+        select bit_xor(hash(hash(row_id, columns(*)::double)))
+        from query_table(source)
+    ),
 
-fingerprints as (
-    select *, row_number() over () as column_number
-    from profile
-    unpivot (fingerprint for metric in (columns(*)))
-    where metric not in ('row_id', 'defective')
-)
+    fingerprints as (
+        select *, row_number() over () as column_number
+        from profile
+        unpivot (fingerprint for metric in (columns(*)))
+        where metric not in ('row_id', 'defective')
+    )
 
-select
-    metric,
-    first(metric) over (
-        partition by fingerprint order by metric <> 'loc_total', column_number
-    ) as same_as
-from fingerprints
-qualify metric <> same_as;
-comment on macro table repeated_metrics is
-'The metrics of a view that equal another, which is loc_total if it can be, else the first';
+    select
+        metric,
+        first(metric) over (
+            partition by fingerprint order by metric <> 'loc_total', column_number
+        ) as same_as
+    from fingerprints
+    qualify metric <> same_as;
 
 create macro metric_gaps(source) as table
-with profile as (
-    select count(*) - count(columns(*)) from query_table(source)
-)
+    with profile as (
+        select count(*) - count(columns(*)) from query_table(source)
+    )
 
-select metric, gaps
-from profile
-unpivot (gaps for metric in (columns(*)))
-where metric not in ('row_id', 'defective');
-comment on macro table metric_gaps is 'Each metric of a view, with its number of missing values';
+    select metric, gaps
+    from profile
+    unpivot (gaps for metric in (columns(*)))
+    where metric not in ('row_id', 'defective');
 
 create macro column_names(source) as table
--- Not `describe`, which a 1.4 shell cannot run in a macro.
-select column_name
-from (select count(columns(*)) from query_table(source) where false)
-unpivot (zero for column_name in (columns(*)));
-comment on macro table column_names is 'The names of the columns of a view';
+    -- Not `describe`, which a 1.4 shell cannot run in a macro.
+    select column_name
+    from (
+        select count(columns(*)) from query_table(source)
+        where false
+    ) as counts
+    unpivot (zero for column_name in (columns(*)));
 
 create macro informative_columns(source) as table
-select column_name from main.column_names(source)
-where column_name not in (
-    select metric from main.constant_metrics(source)
-    union
-    select metric from main.repeated_metrics(source)
-);
-comment on macro table informative_columns is 'A view''s columns, less constant and repeated metrics';
+    select column_name from main.column_names(source)
+    where column_name not in (
+        select metric from main.constant_metrics(source)
+        union
+        select metric from main.repeated_metrics(source)
+    );
 
 create macro row_checksum(source) as table
-select count(*) || '-' || coalesce(bit_xor(hash(hash(*columns(*)))), 0) as checksum
-from query_table(source);
+    select count(*) || '-' || coalesce(bit_xor(hash(hash(*columns(*)))), 0) as checksum
+    from query_table(source);
+
+comment on macro table constant_metrics is -- noqa: PRS
+'The metrics of a view that have one value';
+comment on macro table repeated_metrics is
+'The metrics of a view that equal another, which is loc_total if it can be, else the first';
+comment on macro table metric_gaps is 'Each metric of a view, with its number of missing values';
+comment on macro table column_names is 'The names of the columns of a view';
+comment on macro table informative_columns is 'The columns that are not constant or repeated';
 comment on macro table row_checksum is 'A digest of all rows of a table';

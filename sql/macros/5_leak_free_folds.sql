@@ -1,51 +1,56 @@
 -- Rows equal in metrics share a fold. The largest groups are placed first, so that the small
 -- ones can even out what they leave.
 create macro leak_free_folds(source, folds, repeats, seed) as table
-with members as materialized (
-    select * from main.row_groups(source)
-),
+    with members as materialized (
+        select * from main.row_groups(source)
+    ),
 
-equal_rows as (
-    select
-        group_id,
-        count(*) filter (where defective) as defective_rows,
-        count(*) - defective_rows as other_rows
+    equal_rows as (
+        select
+            group_id,
+            count(*) filter (where defective) as defective_rows,
+            count(*) - defective_rows as other_rows
+        from members
+        group by group_id
+    ),
+
+    shapes as materialized (
+        select
+            defective_rows,
+            other_rows,
+            count(*) as groups,
+            row_number() over (order by defective_rows + other_rows desc, defective_rows desc)
+                as step,
+            -- A group with both labels levels the class of which it holds the larger share.
+            defective_rows > 0 and defective_rows * sum(other_rows * count(*)) over ()
+            >= other_rows * sum(defective_rows * count(*)) over () as levels_defective
+        from equal_rows
+        group by defective_rows, other_rows
+    ),
+
+    places as (
+        select fold, row_number() over (order by step, fold) as place
+        from (
+            select step, fold, unnest(range(quota)) from main.fold_quotas('shapes', folds)
+        ) as one_for_each_group
+    ),
+
+    shuffled as (
+        select
+            group_id,
+            repeat,
+            row_number() over (
+                partition by repeat order by step, main.mix(xor(main.mix(group_id), salt))
+            ) as place
+        from equal_rows
+        inner join shapes using (defective_rows, other_rows)
+        cross join main.shuffles(repeats, seed)
+    )
+
+    select row_id, repeat, fold::integer as fold
     from members
-    group by group_id
-),
+    inner join shuffled using (group_id)
+    inner join places using (place);
 
-shapes as materialized (
-    select
-        defective_rows,
-        other_rows,
-        count(*) as groups,
-        row_number() over (order by defective_rows + other_rows desc, defective_rows desc) as step,
-        -- A group with both labels levels the class of which it holds the larger share.
-        defective_rows > 0 and defective_rows * sum(other_rows * count(*)) over ()
-        >= other_rows * sum(defective_rows * count(*)) over () as levels_defective
-    from equal_rows
-    group by defective_rows, other_rows
-),
-
-places as (
-    select fold, row_number() over (order by step, fold) as place
-    from (select step, fold, unnest(range(quota)) from main.fold_quotas('shapes', folds))
-),
-
-shuffled as (
-    select
-        group_id,
-        repeat,
-        row_number() over (
-            partition by repeat order by step, main.mix(xor(main.mix(group_id), salt))
-        ) as place
-    from equal_rows
-    inner join shapes using (defective_rows, other_rows)
-    cross join main.shuffles(repeats, seed)
-)
-
-select row_id, repeat, fold::integer as fold
-from members
-inner join shuffled using (group_id)
-inner join places using (place);
-comment on macro table leak_free_folds is 'Stratified folds that keep rows with equal metrics together';
+comment on macro table leak_free_folds is -- noqa: PRS
+'Stratified folds that keep rows with equal metrics together';

@@ -9,4 +9,5 @@ select
     max(overlap_rows) as overlap_rows
 from main.experiment_results
 group by experiment, dataset, method;
+
 comment on view experiment_medians is 'The median over repeats of each count and measure';

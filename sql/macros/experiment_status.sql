@@ -1,13 +1,11 @@
 create macro sql_version() as (
     select left(sha256(string_agg(sql_version, '' order by sql_file)), 12) from main.dq_sql_files
 );
-comment on macro sql_version is 'A digest of all the SQL that the views were built from';
 
 create view recipe_versions as
 select schema_name as dataset, unnest(object_names) as view_name, md5(own_sql) as recipe_version
 from main.dq_definitions
 where own_sql is not null;
-comment on view recipe_versions is 'A digest of the SQL behind each view of a user''s own recipe';
 
 create view experiment_status as
 with changes as (
@@ -18,8 +16,9 @@ with changes as (
             when experiments.sql_version <> main.sql_version() then 'the SQL changed'
             when datasets.dataset is null then used.dataset || ' was removed'
             when
-                (datasets.data_hash, datasets.project, recipe_versions.recipe_version)
-                is distinct from (used.data_hash, used.project, used.recipe_version)
+                datasets.data_hash <> used.data_hash
+                or datasets.project <> used.project
+                or coalesce(recipe_versions.recipe_version, '') <> coalesce(used.recipe_version, '')
                 or datasets.checksum is null
                 then used.dataset || ' changed'
         end as change
@@ -27,7 +26,8 @@ with changes as (
     inner join main.experiments on used.experiment = experiments.experiment
     left join main.datasets on used.dataset = datasets.dataset
     left join main.recipe_versions
-        on used.dataset = recipe_versions.dataset
+        on
+            used.dataset = recipe_versions.dataset
             and lower(experiments.view_name) = recipe_versions.view_name
 ),
 
@@ -44,5 +44,9 @@ select
     reason is null as is_current
 from main.experiment_methods
 inner join with_pools using (experiment, dataset);
+
+comment on view recipe_versions is 'A digest of the SQL behind each view of a user''s own recipe';
 comment on view experiment_status is
 'Whether the data and SQL behind each stored result are as they were, and if not, why';
+comment on macro sql_version is -- noqa: PRS
+'A digest of all the SQL that the views were built from';

@@ -15,13 +15,16 @@ measured as (
     from rules
 )
 
-select rules.* replace (
-    case when has_length and has_operators and has_operands then breaks_halstead_length end
-        as breaks_halstead_length,
-    case when has_complexity and has_operators then breaks_mccabe_bound end as breaks_mccabe_bound,
-    case when has_calls and has_operators then breaks_call_pair_bound end as breaks_call_pair_bound
-)
+select
+    rules.* replace (
+        case when has_length and has_operators and has_operands then breaks_halstead_length end
+            as breaks_halstead_length,
+        case when has_complexity and has_operators then breaks_mccabe_bound end
+            as breaks_mccabe_bound,
+        case when has_calls and has_operators then breaks_call_pair_bound end
+            as breaks_call_pair_bound
+    )
 from rules
 cross join measured;
 
-comment on view nasa_integrity is 'Each row of prepared, and which of Gray''s three rules it breaks';
+comment on view nasa_integrity is 'Each row, and which of Gray''s three rules it breaks';

@@ -53,4 +53,4 @@ select
     loc_total <> loc_code_and_comment + loc_executable as breaks_total_adds_up
 from modules;
 
-comment on view shepperd is 'Each row of prepared, and which checks of Shepperd and Petrić it breaks';
+comment on view shepperd is 'Each row, and which checks of Shepperd and Petrić it breaks';

@@ -6,7 +6,8 @@ with modules as (
         row_id,
         row_id in (select row_id from main.rows_with_gaps('prepared')) as has_gap,
         twins.is_repeat is true as is_repeated_row,
-        case when prepared.defective is not null then twins.is_inconsistent is true end as is_inconsistent_row
+        case when prepared.defective is not null then twins.is_inconsistent is true end
+            as is_inconsistent_row
     from prepared
     left join main.twins('prepared') as twins using (row_id)
 ),
@@ -25,12 +26,12 @@ metrics as (
 -- With fewer than ten rows, a class is missing from some test fold of a 10-fold cross-validation.
 classes as (
     select
-        class,
+        labels.class,
         count(row_id) as class_rows,
         class_rows < 10 as is_rare_class
     from (values ('defective', true), ('clean', false)) as labels (class, defective)
     left join prepared using (defective)
-    group by class
+    group by labels.class
 )
 
 select * from modules

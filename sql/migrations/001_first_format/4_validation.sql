@@ -20,7 +20,7 @@ create table validation_results (
 );
 comment on table validation_results is 'The latest run of each suite on each view: a row per rule';
 comment on column validation_results.status is 'pass, fail, warn, skipped or error';
-comment on column validation_results.detail is 'Why it was skipped, the error, or what was observed';
+comment on column validation_results.detail is 'Examples, or why the rule did not run';
 comment on column validation_results.query is 'SQL for the failing rows, if the rule is SQL';
 comment on column validation_results.expectation is 'The expectation, as its suite has it';
 comment on column validation_results.result is 'What Great Expectations gave, if it ran the rule';

@@ -9,9 +9,10 @@ with modules as (
     where false
 )
 
-select * replace (
-    coalesce(decision_density, case when decision_count = 0 then 0 end) as decision_density
-)
+select
+    * replace (
+        coalesce(decision_density, case when decision_count = 0 then 0 end) as decision_density
+    )
 from modules;
 
 create view stage3_gaps_filled as

@@ -57,4 +57,4 @@ select
     100 - 100 * clean_metrics * clean_rows / nullif(metrics * all_rows, 0) as values_removed_percent
 from row_counts, removals, metric_counts, gaps_before, gaps_after;
 
-comment on view gray_summary is 'Counts at each stage, computed afresh; cleansing_summary stores them';
+comment on view gray_summary is 'Counts at each stage, which cleansing_summary stores';

@@ -1,7 +1,10 @@
 -- Gray et al. (2011), section IV.A: of an inconsistent pair, keep the row of the rare class.
 create view keep_defective_removed as
 select * from removed
-where not (reason = 'inconsistent' and row_id in (select row_id from prepared where defective));
+where not (reason = 'inconsistent' and row_id in (
+    select row_id from prepared
+    where defective
+));
 
 create view keep_defective as
 select * from stage4_no_impossible_rows
