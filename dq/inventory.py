@@ -52,13 +52,13 @@ def load(dataset: str, view: str = "clean", *, db: Location = None) -> pl.DataFr
 @contextmanager
 def query(sql: str, db: Location = None) -> Iterator[duckdb.DuckDBPyRelation]:
     """Yield the result of the last statement of `sql`. Only one that writes locks the file."""
-    try:
-        statements = duckdb.extract_statements(sql)
-    except duckdb.Error as error:
-        raise DqError(str(error)) from error
-    if not statements:
-        raise DqError('The query is empty. Try: dq sql "from cleansing_summary"')
-    only_reads = all(statement.type in _READING for statement in statements)
-    with database.reading(db) if only_reads else database.editing(db) as con:
+    with database.reading(db) as con:
+        statements = con.extract_statements(sql)
+        if not statements:
+            raise DqError('The query is empty. Try: dq sql "from cleansing_summary"')
+        if all(statement.type in _READING for statement in statements):
+            yield con.sql(sql)
+            return
+    with database.editing(db) as con:
         result = con.sql(sql)
         yield con.sql("select true as done") if result is None else result

@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+import duckdb
+
 from dq import bundled
 from dq.database import definitions, edits, scripts, views
 from dq.database.connection import Connection
@@ -60,10 +62,10 @@ def upgrade(con: Connection) -> None:
 
 
 def _format(con: Connection) -> int:
-    tables = con.sql("show tables").fetchall()
-    if ("dq_migrations",) not in tables:
+    try:
+        [(number,)] = con.execute("select max(migration) from main.dq_migrations").fetchall()
+    except duckdb.CatalogException:
         return 0
-    [(number,)] = con.sql("select max(migration) from main.dq_migrations").fetchall()
     return int(number)
 
 

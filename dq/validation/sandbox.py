@@ -25,9 +25,9 @@ def confined(db: Location) -> Iterator[Connection]:
         yield con
 
 
-def check_is_one_query(sql: str) -> None:
+def check_is_one_query(con: Connection, sql: str) -> None:
     """Refuse all but a single `select`: DuckDB lets other statements reach the database's files."""
-    statements = duckdb.extract_statements(sql)
+    statements = con.extract_statements(sql)
     if [statement.type for statement in statements] != [duckdb.StatementType.SELECT]:
         raise DqError("A rule must be a single select.")
 

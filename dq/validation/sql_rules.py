@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from functools import cache
+from dataclasses import dataclass
 from typing import Any
 
 import duckdb
@@ -20,20 +20,31 @@ _ABSENT = re.compile(r'(?:Referenced column|does not have a column named) "([^"]
 _MOST_VALUES_SHOWN = 6
 
 
-def run(con: Connection, rules: Sequence[Rule], batch: str) -> dict[int, Verdict]:
+@dataclass(frozen=True)
+class Target:
+    """What rules run on: the view that `{batch}` stands for, and the dataset's view behind it."""
+
+    con: Connection
+    batch: str
+    view: str
+
+
+def run(target: Target, rules: Sequence[Rule]) -> dict[int, Verdict]:
     """The verdict of each rule, by its number. Plain filters share one scan."""
-    filters = [rule for rule in rules if _predicate(str(rule.query))]
+    filters = [rule for rule in rules if _predicate(target, rule)]
     try:
-        verdicts = _run_filters(con, filters, batch) if filters else {}
-    except (duckdb.Error, DqError):
+        verdicts = _run_filters(target, filters) if filters else {}
+    except duckdb.Error:
         # One of them cannot run. Taken one by one, the others still do.
         verdicts = {}
-    for rule in rules:
-        if rule.number not in verdicts:
-            try:
-                verdicts |= (_run_filters if rule in filters else _run_queries)(con, [rule], batch)
-            except (duckdb.Error, DqError) as error:
-                verdicts[rule.number] = could_not_run(error)
+    for rule in (rule for rule in rules if rule.number not in verdicts):
+        try:
+            if rule in filters:
+                verdicts |= _run_filters(target, [rule])
+            else:
+                verdicts[rule.number] = _run_query(target, rule)
+        except (duckdb.Error, DqError) as error:
+            verdicts[rule.number] = could_not_run(error)
     return verdicts
 
 
@@ -54,38 +65,47 @@ def could_not_run(error: duckdb.Error | DqError) -> Verdict:
     )
 
 
-@cache
-def _predicate(query: str) -> str | None:
+def _predicate(target: Target, rule: Rule) -> str | None:
     """The condition of `select * from {batch} where …`, if the query is no more than that."""
-    match = _FILTER.fullmatch(query.rstrip("; \t\r\n"))
-    if not match:
+    query = str(rule.query).rstrip("; \t\r\n")
+    if not (match := _FILTER.fullmatch(query)):
         return None
+    predicate = failing_rows(match[1], target.batch)
     try:
-        check_is_one_query(failing_rows(query, "batch"))
-        check_is_one_query(failing_rows(f"select ({match[1]}\n)", "batch"))
+        check_is_one_query(target.con, failing_rows(query, target.batch))
+        check_is_one_query(target.con, f"select ({predicate}\n)")
     except (duckdb.Error, DqError):
         return None
-    return match[1]
+    return predicate
 
 
-def _run_filters(con: Connection, rules: Sequence[Rule], batch: str) -> dict[int, Verdict]:
-    predicates = (failing_rows(str(_predicate(str(rule.query))), batch) for rule in rules)
-    columns = ", ".join(f'({sql}\n)::boolean as "{i}"' for i, sql in enumerate(predicates))
-    verdicts = f"with verdicts as (select row_id, {columns} from {batch})\n"
+def _run_filters(target: Target, rules: Sequence[Rule]) -> dict[int, Verdict]:
+    columns = (f'({_predicate(target, rule)}\n)::boolean as "{rule.number}"' for rule in rules)
+    verdicts = f"with verdicts as (select row_id, {', '.join(columns)} from {target.batch})\n"
     query = verdicts + scripts.text("validation/count_violations.sql")
-    [counts] = con.execute(query, [EXAMPLES]).fetchall()
+    [counts] = target.con.execute(query, [EXAMPLES]).fetchall()
     return {
-        rule.number: _judge(con, rule, batch, counted)
+        rule.number: _judge(target, rule, counted)
         for rule, counted in zip(rules, counts, strict=True)
     }
 
 
-def _judge(con: Connection, rule: Rule, batch: str, counts: dict[str, Any]) -> Verdict:
+def _run_query(target: Target, rule: Rule) -> Verdict:
+    query = failing_rows(str(rule.query), target.batch)
+    check_is_one_query(target.con, query)
+    failing = target.con.sql(query)
+    [(rows,)] = target.con.sql(f"select count(*) from {target.view}").fetchall()
+    first = f"min(row_id, {EXAMPLES})" if "row_id" in failing.columns else "null"
+    [counts] = Table.of(failing.aggregate(f"count(*) as violations, {first} as examples")).records()
+    return _judge(target, rule, counts | {"rows": rows, "judged": rows, "judged_rows": rows})
+
+
+def _judge(target: Target, rule: Rule, counts: dict[str, Any]) -> Verdict:
     violations, judged, examples = counts["violations"], counts["judged"], counts["examples"]
     if not judged or not counts["rows"]:
         reason = "a metric is absent or not measured" if counts["rows"] else "no rows"
         return Verdict("skipped", detail=reason)
-    details = [_show_examples(con, rule, batch, examples)] if violations else []
+    details = [_show_examples(target, rule, examples)] if violations else []
     # A rule that judges no row at all is about something else, such as metrics.
     if 0 < counts["judged_rows"] < counts["rows"]:
         details.append(f"{counts['rows'] - counts['judged_rows']} not judged for missing values")
@@ -93,39 +113,25 @@ def _judge(con: Connection, rule: Rule, batch: str, counts: dict[str, Any]) -> V
     return Verdict("fail" if violations else "pass", violations, judged, examples, detail)
 
 
-def _run_queries(con: Connection, rules: Sequence[Rule], batch: str) -> dict[int, Verdict]:
-    [rule] = rules
-    query = failing_rows(str(rule.query), batch)
-    check_is_one_query(query)
-    failing = con.sql(query)
-    [(rows,)] = con.sql(f"select count(*) from {batch}").fetchall()
-    first = f"min(row_id, {EXAMPLES})" if "row_id" in failing.columns else "null"
-    [counts] = Table.of(failing.aggregate(f"count(*) as violations, {first} as examples")).records()
-    counts |= {"rows": rows, "judged": rows, "judged_rows": rows}
-    return {rule.number: _judge(con, rule, batch, counts)}
-
-
-def _show_examples(con: Connection, rule: Rule, batch: str, row_ids: list[int] | None) -> str:
-    """The first failing row, by the columns that the rule speaks of, and the next row ids."""
-    failing = f"({failing_rows(str(rule.query), batch)}\n)"
+def _show_examples(target: Target, rule: Rule, row_ids: list[int] | None) -> str:
+    """The first failing row, by the metrics that the rule speaks of, and the next row ids."""
     if not row_ids:
-        found = Table.of(con.sql(f"from {failing} order by all limit {EXAMPLES}"))
-        return "; ".join(_values(row, rule) for row in found.records())
+        failing = failing_rows(str(rule.query), target.batch)
+        found = Table.of(target.con.sql(f"from ({failing}\n) order by all limit {EXAMPLES}"))
+        return "; ".join(map(_values, found.records()))
     first, *others = row_ids
-    row = Table.of(con.sql(f"from {failing} where row_id = ? limit 1", params=[first])).records()[0]
-    values = _values(row, rule)
+    words = re.findall(r"\w+", f"{rule.description} {rule.query}".lower())
+    result = target.con.execute(f"from {target.view} where row_id = ?", [first])
+    row = zip(result.description, next(iter(result.fetchall()), ()), strict=False)
+    values = _values({name: value for (name, *_), value in row if name in words})
     also = f"; also {', '.join(map(str, others))}" if others else ""
     return f"row {first}{': ' * bool(values)}{values}{also}"
 
 
-def _values(row: dict[str, Any], rule: Rule) -> str:
-    """Flags say nothing new, and a whole row of metrics is too much to read."""
-    shown = {
-        name: value
+def _values(row: dict[str, Any]) -> str:
+    shown = [
+        f"{name} {value}"
         for name, value in row.items()
         if value is not None and not isinstance(value, bool) and name != "row_id"
-    }
-    if row.get("row_id") is not None:
-        words = set(re.findall(r"\w+", f"{rule.description} {rule.query}".lower()))
-        shown = {name: value for name, value in shown.items() if name.lower() in words}
-    return ", ".join(f"{name} {value}" for name, value in [*shown.items()][:_MOST_VALUES_SHOWN])
+    ]
+    return ", ".join(shown[:_MOST_VALUES_SHOWN])

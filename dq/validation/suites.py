@@ -117,6 +117,6 @@ def _own_sql(view: str, suite: Path) -> str:
         if view.lower() not in definitions.parse(sql, str(own)).views:
             raise DqError(f"{own} must create a view named {view}, which {suite} checks.")
         return sql
-    if view not in definitions.parse(scripts.text(views.RULES), views.RULES).views:
+    if f"create view {view} as" not in scripts.text(views.RULES):
         raise DqError(f"{suite} checks the view {view}, so it needs the file {own} to create it.")
     return ""

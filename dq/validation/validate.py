@@ -94,7 +94,7 @@ def _run(
         verdicts = gx.run(others, con.sql(f"from {source} order by row_id").df())
     try:
         with sandbox.batch(con, suite, dataset, view) as batch:
-            verdicts |= sql_rules.run(con, in_sql, batch)
+            verdicts |= sql_rules.run(sql_rules.Target(con, batch, source), in_sql)
             if failing is not None:
                 failing += result_files.failing_rows(con, suite, verdicts, dataset, source, batch)
     except duckdb.Error as error:
