@@ -23,7 +23,7 @@ LAYERS = [
     {"leakage"},
     {"ingestion", "validation", "cleansing", "inventory", "exporting"},
     {"database", "readers", "learners"},
-    {"comparison"},
+    {"comparison", "wording"},
     {"measures", "formats", "outputs"},
     {"errors", "progress", "table", "bundled"},
 ]

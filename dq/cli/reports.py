@@ -42,8 +42,8 @@ def reproduce(
 
     It works in a temporary database. The forests of gray2011 take minutes; --repeats 1 is quicker.
     """
-    from dq.reporting.wording import readable
     from dq.reproduction import published, workflow
+    from dq.wording import readable
 
     found = workflow.run(paper, out, repeats, seed)
     if format != "table":

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from matplotlib.figure import Figure
 
-from dq import formats
-from dq.reporting import drawing, wording
+from dq import formats, wording
+from dq.reporting import drawing
 from dq.table import Tabular
 
 

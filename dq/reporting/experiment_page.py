@@ -9,8 +9,8 @@ from dq import comparison
 from dq.experiments import summary
 from dq.reporting import exhibits, pages, score_figures
 from dq.reporting.findings import Finding
-from dq.reporting.wording import heading
 from dq.table import Table
+from dq.wording import heading
 
 _JUDGED = ("mcc", "auc", "f1")
 _TESTS = ("method", "against", "wins", "ties", "losses", "mean_difference", "p_value", "p_holm")

@@ -8,8 +8,7 @@ from typing import Any
 
 import jinja2
 
-from dq import __version__, formats
-from dq.reporting import wording
+from dq import __version__, formats, wording
 
 
 def write(folder: Path, path: str, template: str, **context: Any) -> None:

@@ -12,10 +12,10 @@ from dq.experiments import stored, study, summary
 from dq.measures import Floats
 from dq.reporting import score_figures
 from dq.reporting.findings import find
-from dq.reporting.wording import heading
 from dq.reproduction import hosseini2016_figures
 from dq.reproduction.published import Reproduction, beside, without
 from dq.table import Table
+from dq.wording import heading
 
 COLLECTION = "hosseini2016"
 REPEATS = 30
