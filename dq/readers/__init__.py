@@ -49,16 +49,17 @@ def load(
     *,
     header: bool = True,
     text: Collection[str] = (),
+    sheet: str | None = None,
 ) -> Loaded:
     """Create `table`, a quoted name, from a path or a Polars, pandas or Arrow frame.
 
     It has `row_id` and then every column of `source`. Without `header`, the first row of a CSV
-    file or a sheet is data too. Columns named in `text` are VARCHAR whatever they hold. After a
-    `DqError`, roll back the transaction.
+    file or a sheet is data too. Columns named in `text` are VARCHAR whatever they hold. `sheet`
+    chooses among those of a workbook. After a `DqError`, roll back the transaction.
     """
     if isinstance(source, str | os.PathLike):
         with _readable(Path(source)), TemporaryDirectory(prefix="dq-") as scratch:
-            return _load_file(con, Path(source), table, header, text, Path(scratch))
+            return _load_file(con, Path(source), table, header, text, sheet, Path(scratch))
     notes: list[str] = []
     with located("The frame", "row"):
         return Loaded(*frames.store_frame(con, source, table, text, notes), None, tuple(notes))
@@ -76,17 +77,20 @@ def _load_file(
     table: str,
     has_header: bool,
     text: Collection[str],
+    sheet: str | None,
     scratch: Path,
 ) -> Loaded:
     name, file = _unpacked(path, scratch)
     suffix = name.suffix.lower()
     place = f"{name} in {path}" if _is_zip(path) else str(path)
     with located(place, "row" if suffix in (".parquet", ".xlsx") else "line"):
+        if sheet and suffix != ".xlsx":
+            raise Fault("it is no workbook, so it has no sheets. Leave out --sheet.")
         if suffix == ".parquet":
             notes: list[str] = []
             stored = frames.store_parquet(con, file, table, text, notes)
             return Loaded(*stored, _stem(name), tuple(notes))
-        grid = _grid(file, suffix, path.stat().st_size, has_header)
+        grid = _grid(file, suffix, path.stat().st_size, has_header, sheet)
         stored = grids.store(con, grid, table, text, scratch)
         return Loaded(*stored, _stem(name), tuple(grid.notes), grid.relation)
 
@@ -131,11 +135,11 @@ def _unpacked(path: Path, scratch: Path) -> tuple[PurePosixPath, Path]:
     return name, file
 
 
-def _grid(file: Path, suffix: str, packed_size: int, has_header: bool) -> Grid:
+def _grid(file: Path, suffix: str, packed_size: int, has_header: bool, sheet: str | None) -> Grid:
     if suffix == ".xlsx":
         from dq.readers import workbooks
 
-        return workbooks.read(file, has_header=has_header)
+        return workbooks.read(file, has_header=has_header, sheet=sheet)
     if suffix == ".arff":
         return arff.read(decoding.decoded(file), packed_size)
     return delimited.read(decoding.decoded(file), has_header=has_header)

@@ -9,8 +9,10 @@ from decimal import Decimal
 PADDING = " \t\r\n\N{NO-BREAK SPACE}"
 MISSING = ("", "?", "NA", "na", "N/A", "n/a", "#N/A", "NaN", "nan", "NAN", "NULL", "null", "<NA>")
 MINUS = "\N{MINUS SIGN}"
-GROUPING = " '\N{RIGHT SINGLE QUOTATION MARK}\N{NO-BREAK SPACE}\N{NARROW NO-BREAK SPACE}"
+SPACES = " \N{NO-BREAK SPACE}\N{NARROW NO-BREAK SPACE}"
+GROUPING = SPACES + "'\N{RIGHT SINGLE QUOTATION MARK}"
 """Thousands separators that are never decimal marks."""
+PERCENT_SIGN = f"[{SPACES}]*%"
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,7 +8,7 @@ from duckdb import ConstantExpression
 
 from dq.readers import cells, limits
 from dq.readers.faults import Fault, shown
-from dq.readers.surveys import Cell, Kind, Survey
+from dq.readers.surveys import Cell, Kind, Survey, if_names, settle
 
 _MISSING = "|".join(map(re.escape, cells.MISSING))
 # As numbers, releases 1.1 and 1.10 would be one.
@@ -25,6 +25,7 @@ class Column:
     """Set if the numbers are spelt in a way that DuckDB does not understand."""
     is_ready: bool = True
     """Whether plain numbers arrive with their type, and with missing marks as NULL."""
+    is_percent: bool = False
 
     @property
     def arrives_as(self) -> str:
@@ -47,18 +48,31 @@ class Column:
         elif self.is_ready:
             return cell
         value = f"try_cast({cell} as {self.type})"
+        if self.is_percent:
+            # An exponent moves the point exactly, where 1.1 / 100 is not 0.011.
+            moved = f"try_cast(replace({cell}, '%', 'e-2') as double)"
+            value = f"coalesce({moved}, try_cast(rtrim({cell}, '%') as double) / 100)"
         return f"nullif({value}, 'nan')" if self.type == "DOUBLE" else value
 
 
 def surveys_for(
-    header: Sequence[str], text: Collection[str], declared: Sequence[Kind | None] = ()
+    header: Sequence[str],
+    text: Collection[str],
+    notes: list[str],
+    declared: Sequence[Kind | None] = (),
 ) -> list[Survey]:
     """An empty survey for each name of a header."""
     limits.check_columns(len(header))
     forced = {name.strip().lower() for name in text}
+    names = _unique(header)
+    notes += (
+        f"Read its own {shown(written)} as {shown(name)}, since dq numbers the rows anew."
+        for written, name in zip(header, names, strict=True)
+        if written.strip().lower() == "row_id"
+    )
     return [
         Survey(name, "text" if name.lower() in forced or _VERSION.fullmatch(name) else kind)
-        for name, kind in zip(_unique(header), declared or [None] * len(header), strict=True)
+        for name, kind in zip(names, declared or [None] * len(header), strict=True)
     ]
 
 
@@ -90,8 +104,7 @@ def typed(
 
     Semicolons between cells are the sign of a locale in which a point may mark thousands.
     """
-    for survey in surveys:
-        survey.settle()
+    settle(surveys)
     numeric = [survey for survey in surveys if survey.kind != "text"]
     proven = {survey.name: mark for survey in numeric if (mark := _own_mark(survey))}
     in_use = set(proven.values())
@@ -131,7 +144,7 @@ def _own_mark(survey: Survey) -> str | None:
         first, second = proofs.values()
         raise Fault(
             f"{shown(second.text)} has another decimal mark than {shown(first.text)} above it. "
-            f"Use one mark throughout. If the column is no metric, add --id {shown(survey.name)}.",
+            f"Use one mark throughout.{if_names(survey)}",
             second.line,
             survey.name,
         )
@@ -141,15 +154,21 @@ def _own_mark(survey: Survey) -> str | None:
 def _column(survey: Survey, mark: str, notes: list[str]) -> Column:
     name, spellings = survey.name, survey.spellings
     if survey.kind == "text":
-        if survey.first_word and survey.numbers * 10 > survey.words:
-            word = survey.first_word.text
+        if survey.strays and survey.numbers * 10 > survey.words:
+            word = survey.strays[0].text
             notes.append(f"Read {shown(name)} as text: it holds numbers, but also {shown(word)}.")
         return Column(name, "VARCHAR")
     types = {spelling.types[mark] for spelling in spellings}
+    if survey.is_percent:
+        types.add("DOUBLE")
     if "VARCHAR" in types or ("DOUBLE" in types and cells.LONG in spellings):
         cell = spellings.get(cells.HUGE) or spellings[cells.LONG]
         notes.append(f"Read {shown(name)} as text: as a number, {shown(cell.text)} would change.")
         return Column(name, "VARCHAR")
+    if survey.is_percent:
+        example = shown(next(iter(spellings.values())).text)
+        notes.append(f"Read the percentages of {shown(name)}, such as {example}, with 100% as 1.")
+        return Column(name, "DOUBLE", mark, is_percent=True)
     is_plain = survey.is_tidy and all(
         s.is_plain and s.types[mark] == s.types["."] for s in spellings
     )

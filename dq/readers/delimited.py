@@ -23,6 +23,8 @@ def read(text: Text, *, has_header: bool) -> Grid:
     head = _sample(lines)
     if head and (hint := re.fullmatch(r'(?i)"?sep=([,;:|\t])"?[,;\t]*\s*', head[0])):
         separator, head[0] = hint[1], "\n"
+    elif has_header and (separator := _separator_of_r(head)):
+        head[0] = f'"row.names"{separator}{head[0]}'
     else:
         # A tab beside another separator is padding.
         unpadded = [re.sub(r"(?<=[,;|])\t|\t(?=[,;|])", "", line) for line in head]
@@ -30,6 +32,9 @@ def read(text: Text, *, has_header: bool) -> Grid:
     grid, (first_line, first_row) = layouts.find_table(
         _rows(chain(head, lines), separator), has_header=has_header
     )
+    if separator == " ":
+        # DuckDB could not tell padding from a separator.
+        return grid
     word = f'[^"{re.escape(separator)}]*|"(?:[^"]|"")*"'
     return replace(grid, body=Body(text, first_line, len(first_row), separator, '"', word))
 
@@ -44,6 +49,22 @@ def _sample(lines: Iterator[str]) -> list[str]:
     return head
 
 
+def _separator_of_r(head: list[str]) -> str:
+    """The separator, if R's write.table has left the column of row names without a name.
+
+    R quotes both kinds of name. Without that sign, the absent name could be any column's.
+    """
+    header = re.fullmatch(r'"[^"]+"(?:([ \t;|,])"[^"]+")+\n', head[0]) if head[1:] else None
+    if not header or not all(line.startswith('"') for line in head[1:]):
+        return ""
+    with suppress(csv.Error):
+        names, *rows = csv.reader(head, delimiter=header[1])
+        is_one_longer = all(len(row) == len(names) + 1 and row[-1].strip() for row in rows)
+        if rows and is_one_longer and len({row[0] for row in rows}) == len(rows):
+            return header[1]
+    return ""
+
+
 def _regularity(lines: list[str], separator: str) -> int:
     """The most rows that `separator` splits into one same number of cells."""
     widths: Counter[int] = Counter()
@@ -55,8 +76,9 @@ def _regularity(lines: list[str], separator: str) -> int:
 
 def _rows(lines: Iterable[str], separator: str) -> Iterator[Row]:
     # Only a strict reader refuses an open quote, which would swallow the rows below it. But it
-    # also refuses padding after a closing quote, the last of an odd number.
-    padded = re.compile(f'(?<!")("(?:"")*+) +(?={re.escape(separator)}|$)')
+    # also refuses padding after a closing quote.
+    edge = re.escape(separator)
+    padded = re.compile(f'((?:^|{edge}) *+"(?:[^"]|"")*+") *(?={edge}|$)')
     trimmed = (padded.sub(r"\1", line) if '" ' in line else line for line in lines)
     reader = csv.reader(trimmed, delimiter=separator, skipinitialspace=True, strict=True)
     line = 1

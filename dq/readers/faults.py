@@ -1,18 +1,33 @@
 """What a reader refuses, and how the refusal says where."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from dq.errors import DqError
+
+LISTED_CELLS = 10
+"""The most bad cells that one refusal names."""
 
 
 class Fault(Exception):
     """Something wrong in the input. `located` adds the name of the file."""
 
-    def __init__(self, problem: str, line: int | None = None, column: str | None = None) -> None:
+    def __init__(
+        self,
+        problem: str,
+        line: int | None = None,
+        column: str | None = None,
+        others: Sequence["Fault"] = (),
+    ) -> None:
         super().__init__(problem)
         self.line = line
         self.column = column
+        self.others = others
+
+    def at(self, source: str, unit: str) -> str:
+        line = f"{unit} {self.line}" if self.line else ""
+        column = f"column {shown(self.column)}" if self.column else ""
+        return f"{', '.join(filter(None, [source, line, column]))}: {self}"
 
 
 class NoRows(Fault):
@@ -25,9 +40,8 @@ def located(source: str, unit: str = "line") -> Iterator[None]:
     try:
         yield
     except Fault as fault:
-        line = f", {unit} {fault.line}" if fault.line else ""
-        column = f", column {shown(fault.column)}" if fault.column else ""
-        raise DqError(f"{source}{line}{column}: {fault}") from fault
+        others = (f"\n  Also {other.at('', unit)}" for other in fault.others)
+        raise DqError(fault.at(source, unit) + "".join(others)) from fault
 
 
 def shown(text: str) -> str:

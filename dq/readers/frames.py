@@ -87,7 +87,7 @@ def _store(
     text: Collection[str],
     notes: list[str],
 ) -> tuple[dict[str, str], int]:
-    surveys = columns.surveys_for(header, text)
+    surveys = columns.surveys_for(header, text, notes)
     fields = list(map(storing.field, range(len(header))))
     source = f"{source} as source ({', '.join(fields)})"
     types = [_LOSSLESS.get(type_.id) for type_ in con.sql(f"from {source}").types]

@@ -18,7 +18,7 @@ def store(
     con: DuckDBPyConnection, grid: Grid, table: str, text: Collection[str], scratch: Path
 ) -> tuple[dict[str, str], int]:
     """Create `table`, and give the type of each column and the number of rows."""
-    surveys = columns.surveys_for(grid.header, text, grid.declared)
+    surveys = columns.surveys_for(grid.header, text, grid.notes, grid.declared)
     scan, surveys = _surveyed(con, grid, surveys, scratch)
     has_semicolons = grid.body is not None and grid.body.separator == ";"
     found = columns.typed(surveys, grid.notes, has_semicolons=has_semicolons)

@@ -122,7 +122,7 @@ def _cell_pattern(body: Body, survey: Survey) -> str:
         return body.word
     # A spelling with commas or spaces in it could match across cells that those characters part.
     is_safe = body.separator in "\t;|"
-    options = [spelling.pattern for spelling in survey.spellings if is_safe or spelling.is_plain]
+    options = [s.pattern + survey.unit for s in survey.spellings if is_safe or s.is_plain]
     cell = "|".join([*options, *map(re.escape, sorted(survey.marks))]) or r"[^\s\S]"
     bare = cell if survey.is_tidy else f" *(?:{cell}) *"
     return f"{bare}|{body.quote}(?:{cell}){body.quote}"

@@ -5,29 +5,40 @@ from pathlib import Path
 
 import fastexcel
 
+from dq.errors import unknown
 from dq.readers import extents, layouts
-from dq.readers.faults import Fault, shown
+from dq.readers.faults import LISTED_CELLS, Fault, shown
 from dq.readers.layouts import Grid, Row
 
 _BATCH_CELLS = 100_000
 
 
-def read(path: Path, *, has_header: bool) -> Grid:
-    """The table on the visible sheet that has the most cells."""
+def read(path: Path, *, has_header: bool, sheet: str | None) -> Grid:
+    """The table on `sheet`, or else on the visible sheet that has the most cells."""
     extents.check(path)
     try:
         book = fastexcel.read_excel(path.read_bytes())
-        sizes = {name: _size(book, name) for name in book.sheet_names}
-        if not any(sizes.values()):
+        sizes = {} if sheet else {name: _size(book, name) for name in book.sheet_names}
+        if not (sheet or any(sizes.values())):
             raise Fault("it is empty.")
-        chosen = max(sizes, key=sizes.__getitem__)
+        chosen = _named(book, sheet) if sheet else max(sizes, key=sizes.__getitem__)
         grid, _ = layouts.find_table(_rows(book, chosen), has_header=has_header)
     except fastexcel.FastExcelError as error:
         reason = str(error).splitlines()[0]
         raise Fault(f"it is damaged, or no workbook ({reason}). Save it again.") from error
     if others := [shown(name) for name, size in sizes.items() if size and name != chosen]:
-        grid.notes.append(f"Read the largest sheet, {shown(chosen)}, and not {', '.join(others)}.")
+        grid.notes.append(
+            f"Read the largest sheet, {shown(chosen)}, and not {', '.join(others)}. "
+            "--sheet chooses another."
+        )
     return grid
+
+
+def _named(book: fastexcel.ExcelReader, sheet: str) -> str:
+    for name in book.sheet_names:
+        if name.lower() == sheet.lower():
+            return name
+    raise Fault(str(unknown("sheet", sheet, book.sheet_names)))
 
 
 def _size(book: fastexcel.ExcelReader, name: str) -> int:
@@ -40,12 +51,14 @@ def _rows(book: fastexcel.ExcelReader, name: str) -> Iterator[Row]:
     sheet = book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string")
     texts, errors = sheet.to_arrow_with_errors()
     numbers = book.load_sheet(name, header_row=None, skip_rows=0, dtypes="float").to_arrow()
-    for error in errors.errors if errors else ():
-        if "Error(NA)" not in error.detail:
-            row, position = error.position
-            above = next(filter(None, texts.column(position).to_pylist()), None)
-            raise Fault("a formula gives an error. Correct or empty the cell.", row + 1, above)
-    step = _BATCH_CELLS // sheet.width
+    failed = (e.position for e in (errors.errors if errors else ()) if "Error(NA)" not in e.detail)
+    if places := [
+        (row + 1, next(filter(None, texts.column(position).to_pylist()), None))
+        for row, position in sorted(failed)[:LISTED_CELLS]
+    ]:
+        others = [Fault("an error", *place) for place in places[1:]]
+        raise Fault("a formula gives an error. Correct or empty the cell.", *places[0], others)
+    step = _BATCH_CELLS // max(1, sheet.width)
     for start in range(0, texts.num_rows, step):
         batch = (
             map(_cell, text.to_pylist(), number.to_pylist())

@@ -17,7 +17,7 @@ FORMS = {
     "tabs after commas": CLEAN.replace(",", ",\t"),
     "no-break spaces": CLEAN.replace(",", "\N{NO-BREAK SPACE},"),
     "quoted cells": QUOTED,
-    "padded quoted cells": QUOTED.replace('"",', ",").replace('","', '" , "'),
+    "padded quoted cells": QUOTED.replace('","', '" , "'),
     "decimal commas": EUROPEAN,
     "quoted decimal commas": QUOTED.replace(".", ","),
     "thousands commas": CLEAN.replace("1200", '"1,200"').replace("1234.25", '"1,234.25"'),
@@ -87,7 +87,10 @@ def test_a_quoted_cell_may_hold_separators_quotes_and_line_ends(read):
         ("a,b\n1,0x1F\n2,3\n", "line 2, column 'b': '0x1F' is not a number"),
         ("a,b\n1,1_000\n2,3\n", "line 2, column 'b': '1_000' is not a number"),
         ("a,b\n1,1e999\n2,3\n", "line 2, column 'b': '1e999' is not a number"),
-        ("a,b\n1,12%\n2,3.5%\n", "line 2, column 'b': '12%' is not a number"),
+        ("a,b\n1,12 ms\n2,3 ms\n", "line 2, column 'b': '12 ms' is not a number"),
+        ("a,b\n1,12\n2,3.5%\n", "line 3, column 'b': '3.5%' is not a number"),
+        ("a,b\n1,12%\n2,3.5\n", "line 3, column 'b': '3.5' is not a percentage"),
+        ("name,loc\nA,1,0\nB,2,1\n", "line 2: it has 3 cells"),
         ("a,b\n1,2\na,b\n3,4\n", "line 3, column 'a': 'a' is not a number"),
         ('a,b\n1,"x\n2,y\n3,z\n', "line 2: a quote is not closed"),
         ("a;b\n1;2.5\n2;3,5\n", "line 3, column 'b': '3,5' has another decimal mark"),
@@ -162,3 +165,46 @@ def test_five_thousand_columns_are_read(read):
     row = tuple(n if n % 5 else "word" for n in range(5000))
     table = read(",".join(f"m{n}" for n in range(5000)) + "\n" + ",".join(map(str, row)))
     assert table.rows == [row]
+
+
+@pytest.mark.parametrize("repeats", [1, 7000])
+@pytest.mark.parametrize(("separator", "mark", "sign"), [(",", ".", "%"), (";", ",", "\xa0%")])
+def test_a_column_of_percentages_is_read_as_fractions(read, separator, mark, sign, repeats):
+    shares = [f"1{mark}1{sign}", f"-100{sign}", "NA", f"2{mark}5e1{sign}"]
+    table = read(f"a{separator}b\n" + "".join(f"1{separator}{s}\n" for s in shares) * repeats)
+    assert [share for _, share in table.rows] == [0.011, -1, None, 0.25] * repeats
+    assert "with 100% as 1" in table.notes[-1]
+
+
+def test_a_bare_number_far_below_percentages_is_refused(refusal):
+    assert "line 30002, column 'b': '5'" in refusal("a,b\n" + "1,5%\n" * 30_000 + "1,5\n")
+
+
+def test_bad_cells_are_listed_together_and_an_error_is_no_reason_to_drop_a_metric(refusal):
+    message = refusal("a,b\n1,#DIV/0!\ntbd,2\n3,#DIV/0!\n4,4\n5,5\n")
+    assert message.startswith("data.csv, line 2, column 'b': '#DIV/0!' is not a number")
+    assert message.splitlines()[1:] == [
+        "  Also line 3, column 'a': 'tbd'",
+        "  Also line 4, column 'b': '#DIV/0!'",
+    ]
+    assert "--id" not in message
+    assert len(refusal("a,b\n" + "1,x\n2,2\n" * 50).splitlines()) == 10
+
+
+@pytest.mark.parametrize("separator", " \t,;")
+def test_the_row_names_of_r_get_a_column_of_their_own(read, separator):
+    table = read('"file"|"loc"\n"1"|"a b.c"|10\n"3"|"d.c"|NA\n'.replace("|", separator))
+    assert list(table.columns) == ["row.names", "file", "loc"]
+    assert table.rows == [(1, "a b.c", 10), (3, "d.c", None)]
+
+
+def test_a_trailing_separator_is_no_sign_of_row_names(read):
+    assert list(read('"file","loc"\n"a",1,\n"b",2,\n').columns) == ["file", "loc"]
+
+
+def test_padding_is_trimmed_only_outside_quotes(read):
+    assert read('a,b\n"x,"" ,y" ,1\n').rows == [('x," ,y', 1)]
+
+
+def test_the_renaming_of_a_files_own_row_id_is_explained(read):
+    assert "its own 'row_id' as 'row_id_2'" in read("row_id,loc\n7,1\n").notes[0]

@@ -27,7 +27,9 @@ def test_the_table_is_found_on_the_largest_sheet_below_its_title(read):
         book.add_chartsheet().set_chart(chart)
     table = read(BOOK)
     assert table.rows == [("a", 1, "true"), ("b", 2, "false")]
-    assert "Read the largest sheet, 'Data', and not 'About'." in table.notes
+    assert (
+        "Read the largest sheet, 'Data', and not 'About'. --sheet chooses another." in table.notes
+    )
 
 
 def test_no_digit_is_lost(read):
@@ -82,3 +84,27 @@ def test_a_sheet_is_measured_however_its_cells_are_placed(refusal, cells, cause)
     with zipfile.ZipFile(BOOK, "w") as book:
         book.writestr("xl/worksheets/sheet1.xml", f"<sheetData>{cells}</sheetData>")
     assert cause in refusal(BOOK)
+
+
+def test_a_sheet_is_chosen_by_name_in_any_case(read, refusal):
+    with workbook([["a", "b"], [1, 2], [3, 4]]) as (book, _):
+        book.add_worksheet("Small").write_column(0, 0, ["c", 5])
+        book.add_worksheet("Blank")
+    table = read(BOOK, sheet="small")
+    assert (table.rows, table.notes) == ([(5,)], ())
+    assert "no sheet named 'Smal'. Choose from: Small" in refusal(BOOK, sheet="Smal")
+    assert "it is empty" in refusal(BOOK, sheet="Blank")
+    assert "no workbook" in refusal("a\n1\n", sheet="Small")
+
+
+def test_percentages_are_the_same_in_a_workbook_and_its_csv(read):
+    with workbook([["a", "b"], [1]]) as (book, sheet):
+        sheet.write("B2", 0.011, book.add_format({"num_format": "0.0%"}))
+    assert read(BOOK).rows == read("a;b\n1;1,1%\n").rows == [(1, 0.011)]
+
+
+def test_formulas_that_fail_are_listed_together(refusal):
+    with workbook([["a", "b"], [1, 2], [3, 4]]) as (_, sheet):
+        for cell in ("B2", "A3"):
+            sheet.write_formula(cell, "=1/0", None, "#DIV/0!")
+    assert refusal(BOOK).endswith("\n  Also row 3, column 'a': an error")
