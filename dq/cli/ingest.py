@@ -41,6 +41,9 @@ def ingest(
     keep: options.Keep = None,
     drop: options.Drop = None,
     no_header: options.NoHeader = False,
+    sheet: Annotated[
+        str | None, Option(metavar="NAME", help="The sheet of a workbook, if not its largest.")
+    ] = None,
     names: Annotated[
         Path | None, Option(metavar="FILE", help="Your own metric names: a CSV of name,metric.")
     ] = None,
@@ -69,6 +72,7 @@ def ingest(
         keep=keep or (),
         drop=drop or (),
         header=not no_header,
+        sheet=sheet,
         names=names,
         replace=replace,
         db=db,

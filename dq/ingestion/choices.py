@@ -19,6 +19,7 @@ class Choices:
     keep: tuple[str, ...] = ()
     drop: tuple[str, ...] = ()
     header: bool = True
+    sheet: str | None = None
     names: Mapping[str, str] = field(default_factory=dict)
     """The user's own names for columns, by the file's spelling."""
 

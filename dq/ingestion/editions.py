@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from dq.database import Connection, scripts
 from dq.ingestion import tables
 
-_NOTES = {
+NOTES = {
     "MDP original": "As NASA published it, with its repeated and inconsistent rows.",
     "Shepperd's original": "The MDP original with its repeated and inconsistent rows, but some "
     "ratios, such as essential_density, have lost their fractions.",
@@ -46,7 +46,7 @@ def recognise(con: Connection, rows: int, metrics: Collection[str]) -> Edition |
     digest = fingerprint(con) if alike else None
     for known in alike:
         if known["fingerprint"] == digest:
-            note = f"{_NOTES[known['edition']]} {known['note']}".strip()
+            note = f"{NOTES[known['edition']]} {known['note']}".strip()
             return Edition(known["edition"], note, known["project"])
 
     has_columns = "loc_total" in metrics and "cyclomatic_complexity" in metrics

@@ -99,7 +99,7 @@ def _one_of(con: Connection, candidates: list[Column]) -> Column | None:
     if disagreements or not all(map(_is_understood, values.values())):
         raise DqError(
             f"More than one column could be the label: {notes.some([c.name for c in candidates])}. "
-            f"Choose with an option such as --label {shlex.quote(candidates[0].name)}"
+            "Choose one with --label COLUMN."
         )
     filled = {column: sum(value.occurrences for value in values[column]) for column in candidates}
     return min(candidates, key=lambda column: (-filled[column], len(values[column])))
@@ -154,15 +154,21 @@ def _is_understood(values: list[_Value]) -> bool:
 def _check_understood(column: Column, values: list[_Value]) -> None:
     # 1 and 2 alone are how R and MATLAB number two classes, and say nothing of which is which.
     is_coded = {value.number for value in values} == {1, 2} and "count" not in column.canonical
-    if _is_understood(values) and not is_coded:
+    # Under a name such as is_clean, a yes may well be the clean class.
+    is_worded = column.text and column.text.has_defect_word
+    is_inverted = _means_clean(column) and len(values) <= 2 and not is_worded
+    if _is_understood(values) and not (is_coded or is_inverted):
         return
-    odd = next(v for v in values if not v.is_understood or (is_coded and v.number == 2))
+    odd = next(
+        (v for v in values if not v.is_understood or (is_coded and v.number == 2)), values[0]
+    )
     is_scale = odd.number is not None and len(values) > 2
+    # No value is given as an example: pasted, it could invert the label.
+    form = "'>LIMIT'" if is_scale else "VALUE" if len(values) <= 2 else "VALUE,VALUE"
     raise DqError(
         f"The label {column.name} holds {odd.spelling!r} (first in row {odd.first_row}), and dq "
         f"cannot tell whether that means defective. Its values are {_spellings(values)}. Say which "
-        f"are defective, as in --positive {shlex.quote('>0' if is_scale else odd.spelling)}, or "
-        "use --label COLUMN or --no-label."
+        f"are defective with --positive {form}, or use --label COLUMN or --no-label."
     )
 
 

@@ -5,19 +5,21 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
+from dq.ingestion import editions
+
 _WIDTH = 100
-_LISTED = 6
+_LISTED_DATASETS = 15
 _MARGIN = " " * len("  identifiers  ")
 
 
-def some(words: Sequence[str]) -> str:
+def some(words: Sequence[str], most: int = 6) -> str:
     """The first few words, and how many more there are.
 
     >>> some(list("abcdefgh"))
     'a, b, c, d, e, f and 2 more'
     """
-    more = f" and {len(words) - _LISTED} more" if len(words) > _LISTED else ""
-    return ", ".join(words[:_LISTED]) + more
+    more = f" and {len(words) - most} more" if len(words) > most else ""
+    return ", ".join(words[:most]) + more
 
 
 def with_reasons(columns: Iterable[tuple[str, str]]) -> str:
@@ -32,26 +34,41 @@ def with_reasons(columns: Iterable[tuple[str, str]]) -> str:
     return "; ".join(f"{some(names)} ({reason})" for reason, names in by_reason.items())
 
 
-def paragraphs(datasets: Iterable[dict[str, Any]]) -> Iterator[str]:
-    """The roles of columns and the edition, once for each group of datasets that share them."""
-    alike = defaultdict(list)
+def paragraphs(datasets: Iterable[dict[str, Any]], *, wants_label: bool) -> Iterator[str]:
+    """The roles of columns and the edition, each once, under the datasets that share it."""
+    sharers = defaultdict(list)
     for dataset in datasets:
-        alike[tuple(_lines(dataset))].append(dataset["dataset"])
-    for lines, names in alike.items():
-        yield "\n".join([textwrap.fill(some(names), _WIDTH), *lines])
+        for passage in (_roles(dataset, wants_label), *_edition(dataset)):
+            sharers[passage].append(dataset["dataset"])
+    passages = defaultdict(list)
+    for passage, names in sharers.items():
+        passages[tuple(names)].append(passage)
+    for group, shared in passages.items():
+        yield "\n".join([textwrap.fill(some(group, _LISTED_DATASETS), _WIDTH), *shared])
 
 
-def _lines(dataset: dict[str, Any]) -> Iterator[str]:
+def _roles(dataset: dict[str, Any], wants_label: bool) -> str:
+    label = "none, so the dataset is unlabelled" + "; --label names one" * wants_label
+    if dataset["label"]:
+        label = f"{dataset['label']}, defective if {dataset['positive']}"
     facts = {
-        "label": f"{dataset['label']}, defective if {dataset['positive']}"
-        if dataset["label"]
-        else "none, so the dataset is unlabelled; --label names one",
+        "label": label,
         "identifiers": some(dataset["identifiers"]) or "none",
         "size": dataset["size"] or "none; --size names one",
         "left out": with_reasons(zip(dataset["left_out"], dataset["reasons"], strict=True)),
-        "edition": dataset["edition"] and f"{dataset['edition']}. {dataset['edition_note']}",
     }
-    for title, fact in facts.items():
-        if fact:
-            heading = f"  {title}".ljust(len(_MARGIN))
-            yield textwrap.fill(fact, _WIDTH, initial_indent=heading, subsequent_indent=_MARGIN)
+    return "\n".join(_titled(title, fact) for title, fact in facts.items() if fact)
+
+
+def _edition(dataset: dict[str, Any]) -> Iterator[str]:
+    """What holds for the whole edition, and then for this set alone."""
+    if edition := dataset["edition"]:
+        general = editions.NOTES.get(edition, dataset["edition_note"])
+        yield _titled("edition", f"{edition}. {general}")
+        if particular := dataset["edition_note"].removeprefix(general).strip():
+            yield _titled("note", particular)
+
+
+def _titled(title: str, fact: str) -> str:
+    heading = f"  {title}".ljust(len(_MARGIN))
+    return textwrap.fill(fact, _WIDTH, initial_indent=heading, subsequent_indent=_MARGIN)

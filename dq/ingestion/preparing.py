@@ -23,6 +23,7 @@ def prepare(con: Connection, source: Source, choices: Choices) -> None:
         quoted(source.name, "raw"),
         header=choices.header,
         text=(*choices.ids, *choices.drop),
+        sheet=choices.sheet,
     )
     for note in loaded.notes:
         log.info("%s: %s", source.name, note)

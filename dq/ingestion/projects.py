@@ -12,12 +12,13 @@ from dq.ingestion.columns import Column
 _RELEASE = re.compile(
     r"(v|r|rc|rel|ver|version|release)?\d.*|version|release|init|initial|final|alpha|beta|old|new"
     r"|train|training|test|testing|clean|cleaned|copy|weka"
+    r"|class(es)?|files?|methods?|packages?|metrics|total"
 )
 # A number after one of these tells projects apart, not releases.
 _NUMBERED = re.compile(
     r"((project|proj|system|dataset|set|repo|app)_?|(?![vr]\d)[a-z]{1,2})\d+(?![.\d])"
 )
-_SAYS_NOTHING = re.compile(r"|class(es)?|data(set)?|metrics|r_data_frame")
+_SAYS_NOTHING = re.compile(r"|data(set)?|r_data_frame")
 
 
 def stated_in(columns: Sequence[Column]) -> str | None:

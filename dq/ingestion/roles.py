@@ -135,6 +135,8 @@ def _likely_role(column: Column) -> Role:
         return _IDENTIFIERS["id"]
     if column.hint in ("label", "class", "outcome"):
         return Role("left out", "named like a label")
+    if column.hint == "forecast":
+        return Role("left out", "named like a prediction")
     if column.hint in _IDENTIFIERS:
         return _IDENTIFIERS[column.hint]
     if column.text and column.text.has_defect_word and column.is_flag:

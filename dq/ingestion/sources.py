@@ -14,7 +14,6 @@ from dq.outputs import sha256
 from dq.progress import log, track
 from dq.readers.archives import MDP_METRICS
 
-_RESERVED = ("main", "temp", "system", "information_schema", "pg_catalog")
 _OTHER_MDP_TABLES = ("product", "defect", "static", "dynamic", "requirement", "odc")
 
 
@@ -39,7 +38,7 @@ class Source:
 
 
 def gather(paths: Any, collection: str | None, name: str | None) -> list[Source]:
-    """Each source once, under a name of its own that can be a schema's."""
+    """Each source once, under the name that it asks for."""
     if _is_frame(paths):
         if not name:
             raise DqError("A frame needs a name for its dataset: dq.ingest(frame, name='shop').")
@@ -53,7 +52,10 @@ def gather(paths: Any, collection: str | None, name: str | None) -> list[Source]
         if len(found) > 1:
             raise DqError(f"--name names one dataset, but there are {len(found)} files.")
         found = [replace(found[0], name=catalog.dataset_name(name))]
-    return _checked(found)
+    distinct: dict[tuple[str, str | None], Source] = {}
+    for source in found:
+        distinct.setdefault((source.name, source.sha256), source)
+    return list(distinct.values())
 
 
 def _is_frame(given: Any) -> bool:
@@ -104,20 +106,3 @@ def _of_file(path: Path) -> Source:
         return Source(catalog.dataset_name(readers.stem(path)), path, sha256(path))
     except OSError as error:
         raise DqError(f"Could not read {path}: {error.strerror}.") from error
-
-
-def _checked(sources: list[Source]) -> list[Source]:
-    by_name: dict[str, Source] = {}
-    for source in sources:
-        if source.name in _RESERVED or not source.name:
-            raise DqError(
-                f"The dataset of {source.origin} cannot be named {source.name!r}: DuckDB keeps "
-                f"that name for itself. Give it another, such as --name {source.name}_data"
-            )
-        other = by_name.setdefault(source.name, source)
-        if other.sha256 != source.sha256:
-            raise DqError(
-                f"{other.origin} and {source.origin} would both be named {source.name}. "
-                "Ingest one of them on its own, with --name."
-            )
-    return list(by_name.values())

@@ -4,7 +4,16 @@ import re
 from typing import Literal
 
 Hint = Literal[
-    "label", "class", "history", "outcome", "project", "id", "version", "date", "property"
+    "label",
+    "class",
+    "project",
+    "id",
+    "version",
+    "date",
+    "forecast",
+    "history",
+    "property",
+    "outcome",
 ]
 
 _BUG = r"(bug|defect|fault)"
@@ -23,7 +32,8 @@ _PATTERNS: dict[Hint, str] = {
     "id": r"""
         (.*_)?(id|uid|uuid|guid|hash|sha|sha1) | unnamed | index | idx | key | row | commit
         | (row|transaction|commit|module|class|file|method|bug|change|issue|project)_?(id|no|nr)
-        | (row|serial|record)_?(num|number) | line | (start|end)_?(line|column) | path
+        | (row|serial|record)_?(num|number|names?) | path
+        | ((start|begin|end)_?)?(line|column|col)(_?(no|nr|number|start|begin|end))?
         | (file|class|method|module|package|function|plugin)(_?(name|path))?
     """,
     "version": r"""
@@ -34,6 +44,7 @@ _PATTERNS: dict[Hint, str] = {
         (?!is_|has_|.*_to_date)(.*_|commit|author|release)?(date|datetime|timestamp)(_unix.*)?
         | year | .*ed_at | commit_?time
     """,
+    "forecast": r"(.*_)?(predicted|prediction|probability|proba)(_.*)?",
     "history": rf"""
         pre | (is_?)?fix(es)? | (?!post|future|next).*bug_?fix(es|ing|_.*)?
         | (?=.*({_BUG}|fix))((.*_)?{_PAST}(_.*)? | .*until.* | .*_to_date)
@@ -51,8 +62,9 @@ _PATTERNS: dict[Hint, str] = {
 _COMPILED = {hint: re.compile(pattern, re.VERBOSE) for hint, pattern in _PATTERNS.items()}
 
 SIZES = re.compile(
-    r"(loctotal)|(loc)|([stn]|nc)loc|(countlinecode)|(.*linesofcode|tlocsum)|(numberoflines)"
-    r"|(locexecutable|countline|lines|size|lt)"
+    r"(loctotal)|(loc)|([stn]|nc)loc|(countlinecode)"
+    r"|((?:ckoo|total|source|physical)?(?:numberof|num|noof)?linesofcode|tlocsum)|(numberoflines)"
+    r"|(locexecutable|lloc|.*logicallinesofcode|countline|lines|size|lt)"
 )
 """The keys of size metrics. An earlier group is a better measure."""
 
@@ -66,6 +78,6 @@ def hint(name: str) -> Hint | None:
     (None, None, None)
     """
     words = re.sub(r"(?<=[a-z])(?=[A-Z])|[\W_]+", "_", name).strip("_").lower()
-    # A repeated header name comes with a number after it.
-    words = re.sub(r"_\d+$", "", words)
+    # A repeated header name comes with a number after it, but column_2 has no name at all.
+    words = re.sub(r"(?<!^col)(?<!^column)_\d+$", "", words)
     return next((hint for hint, pattern in _COMPILED.items() if pattern.fullmatch(words)), None)

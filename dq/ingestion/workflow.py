@@ -8,12 +8,12 @@ from typing import Any, Literal
 from dq import database
 from dq.database import Connection, Location, scripts, views
 from dq.errors import DqError
+from dq.ingestion import admission, notes, sources
 from dq.ingestion import names as metric_names
-from dq.ingestion import notes, sources
 from dq.ingestion.choices import Choices
 from dq.ingestion.preparing import prepare
 from dq.ingestion.sources import Source
-from dq.progress import log, track
+from dq.progress import log, only_warnings, track
 from dq.readers.faults import NoRows
 from dq.table import Table
 
@@ -33,6 +33,7 @@ def ingest(
     keep: Columns = (),
     drop: Columns = (),
     header: bool = True,
+    sheet: str | None = None,
     names: str | os.PathLike[str] | Mapping[str, str] | None = None,
     replace: bool = False,
     db: Location = None,
@@ -40,7 +41,8 @@ def ingest(
     """Load files, folders, a collection or a frame as datasets, and build their views.
 
     `paths` is one path, several, or a Polars, pandas or Arrow frame, which needs a `name`. With
-    neither `paths` nor a `collection`, the bundled sample is loaded.
+    neither `paths` nor a `collection`, the bundled sample is loaded. Of a workbook, dq reads the
+    largest sheet, or the `sheet` that you name.
 
     dq works out the `project` and the role of each column. To overrule it, name the `label`
     (`False` for none) with its `positive` values, the `size` metric, the identifiers (`ids`), and
@@ -57,6 +59,7 @@ def ingest(
         keep=_several(keep),
         drop=_several(drop),
         header=header,
+        sheet=sheet,
         names=dict(names)
         if isinstance(names, Mapping)
         else metric_names.read(Path(names))
@@ -67,10 +70,16 @@ def ingest(
     with database.writing(db, create=True) as con:
         statuses = _load_all(con, found, choices, replace)
         made = Table.of(con.sql(scripts.text("preparation/ingested.sql"), params=[list(statuses)]))
+        changed = [name for name, status in statuses.items() if status != "unchanged"]
+        awkward = con.execute(scripts.text("preparation/awkward_names.sql"), [changed]).fetchall()
 
     records = [row | {"status": statuses[row["dataset"]]} for row in made.records()]
-    for paragraph in notes.paragraphs(row for row in records if row["status"] != "unchanged"):
+    described = (row for row in records if row["dataset"] in changed)
+    for paragraph in notes.paragraphs(described, wants_label=label is not False):
         log.info("%s", paragraph)
+    if awkward:
+        listed = notes.some([name for (name,) in awkward])
+        log.info('In SQL, put quotes around %s: from "%s".clean', listed, awkward[0][0])
     if (stem := database.locate(db).stem.lower()) in statuses:
         log.warning(
             "%s is also the name of the database. dq does not mind, but the DuckDB shell needs "
@@ -88,62 +97,35 @@ def _load_all(
     con: Connection, found: list[Source], choices: Choices, replace: bool
 ) -> dict[str, str]:
     """Load each source that is not there yet, and say of each what became of it."""
-    rows = con.sql("select dataset, sha256, options from datasets").fetchall()
-    stored = {name: (digest, options) for name, digest, options in rows}
-    schemas = con.sql("select lower(schema_name) from information_schema.schemata").fetchall()
-    statuses = {}
-    for source in found:
-        if source.name in stored and replace:
-            statuses[source.name] = "replaced"
-        elif source.name in stored:
-            _check_unchanged(con, source, choices, *stored[source.name])
-            statuses[source.name] = "unchanged"
-        elif (source.name,) in schemas:
-            raise DqError(
-                f"The database has a schema {source.name} that is not one of dq's datasets, so dq "
-                f"leaves it alone. Give {source.origin} another name with --name."
-            )
-        else:
-            statuses[source.name] = "new"
-
-    for source in track([s for s in found if statuses[s.name] != "unchanged"], "Ingesting"):
-        if statuses[source.name] == "replaced":
-            views.drop(con, source.name)
+    admitted, refusals = admission.admit(con, found, choices, replace)
+    statuses: dict[str, str] = {source.name: status for source, status in admitted}
+    for source, status in track([a for a in admitted if a[1] != "unchanged"], "Ingesting"):
         try:
-            prepare(con, source, choices)
+            if refusals:
+                # The transaction is lost, and may be aborted. The rest are read for their faults.
+                with database.scratch() as trial, only_warnings():
+                    prepare(trial, source, choices)
+            else:
+                if status == "replaced":
+                    views.drop(con, source.name)
+                prepare(con, source, choices)
+                views.build(con, source.name)
         except DqError as error:
+            del statuses[source.name]
             # Published folders have such files: no row of KC4 passes Shepperd's checks.
-            is_empty = isinstance(error.__cause__, NoRows)
-            if not (is_empty and statuses.pop(source.name) == "new" and statuses):
-                raise
-            log.warning("Skipped %s", error)
-            views.drop(con, source.name)
-        else:
-            views.build(con, source.name)
+            if not (isinstance(error.__cause__, NoRows) and status == "new" and statuses):
+                refusals.append(error)
+            elif not refusals:
+                log.warning("Skipped %s", error)
+                views.drop(con, source.name)
+    if refusals:
+        raise refusals[0] if len(found) == 1 else _all_refused(refusals, len(found))
     return statuses
 
 
-def _check_unchanged(
-    con: Connection, source: Source, choices: Choices, digest: str | None, options: str
-) -> None:
-    """Refuse a source, or options, that would make the stored dataset another one."""
-    taken = (
-        f"There is a dataset {source.name} already, with other content than {source.origin}. "
-        "Add --replace to write over it, or give a --name."
+def _all_refused(refusals: list[DqError], files: int) -> DqError:
+    heading = (
+        f"Nothing was loaded: dq refused {len(refusals)} of {files} files. Mend each, or ingest "
+        "it on its own with its option, and then run this again."
     )
-    if digest != source.sha256:
-        raise DqError(taken)
-    if digest and (choices == Choices() or choices.as_json() == options):
-        return
-
-    decisions = scripts.text("preparation/decisions.sql")
-    with database.scratch() as trial:
-        prepare(trial, source, choices)
-        if not digest and views.checksum(trial, source.name) != views.checksum(con, source.name):
-            raise DqError(taken)
-        wanted = trial.execute(decisions, [source.name]).fetchall()
-    if wanted != con.execute(decisions, [source.name]).fetchall():
-        raise DqError(
-            f"{source.name} was ingested with other roles than these options give it. "
-            "Add --replace to ingest it anew."
-        )
+    return DqError("\n\n".join([heading, *map(str, refusals)]))

@@ -72,7 +72,7 @@ def test_a_positive_that_fits_no_row_is_refused(examine, positive):
 
 def test_two_labels_that_disagree_are_both_named(examine):
     columns = {"loc": LOC, "bugs": [1, 0, 0, 2], "Class": ["Y", "Y", "N", "N"]}
-    with pytest.raises(DqError, match=r"bugs, Class.*--label bugs"):
+    with pytest.raises(DqError, match=r"bugs, Class.*--label COLUMN"):
         examine(columns)
     found = examine(columns, label="BUGS")
     assert (found["defective"], found["metrics"]) == (EXPECTED, ["loc"])
@@ -123,3 +123,16 @@ def test_the_label_follows_an_edit_of_raw(write, query):
         con.execute("update shop.raw set bug = ['Buggy', 'no', '?', 'what'][row_id]")
     labels = query("select defective from shop.prepared order by row_id")
     assert labels == [(True,), (False,), (None,), (None,)]
+
+
+@pytest.mark.parametrize("values", [["nein", "ja", "nein", "nein"], [2, 1, 1, 2], [0.5, 0, 0, 2]])
+def test_no_value_is_offered_as_the_positive_one(examine, values):
+    with pytest.raises(DqError, match=r"--positive (VALUE|'>LIMIT'),"):
+        examine({"loc": LOC, "Fehler": values}, label="Fehler")
+
+
+def test_a_label_that_is_named_for_the_clean_class_is_asked_about(examine):
+    columns = {"loc": LOC, "is_clean": [0, 1, 1, 0]}
+    with pytest.raises(DqError, match="--positive VALUE"):
+        examine(columns, label="is_clean")
+    assert examine(columns, label="is_clean", positive="0")["defective"] == EXPECTED

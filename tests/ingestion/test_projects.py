@@ -48,3 +48,8 @@ def test_an_arff_relation_names_the_project(examine):
 @pytest.mark.parametrize("name", ["1.0", "v2", "release_3", "train", "class"])
 def test_a_file_whose_name_says_nothing_takes_the_project_of_its_folder(examine, write, name):
     assert examine(write(f"shop/{name}.csv", loc=[1, 2], bug=[0, 1]))["project"] == "shop"
+
+
+@pytest.mark.parametrize("title", ["oryx-Class", "oryx-File", "oryx_method_metrics", "oryx_total"])
+def test_the_kind_of_module_is_no_part_of_the_project(examine, write, title):
+    assert examine(write(f"{title}.csv", loc=[1, 2]))["project"] == "oryx"

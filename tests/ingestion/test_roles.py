@@ -185,3 +185,23 @@ def test_a_file_of_names_adds_spellings_for_metrics_and_labels(write):
     Path("names.csv").write_text("name,metric\nZeilen\n")
     with pytest.raises(DqError, match=r"names\.csv, line 2"):
         dq.ingest("shop.csv", names="names.csv")
+
+
+def test_places_in_the_source_and_predictions_are_not_metrics(examine):
+    others = ["Line", "Column", "EndColumn", "startLineNo", "line_end", "row.names"]
+    others += ["glm_probability", "predicted_bugs"]
+    found = examine({name: [3, 0] for name in ["lines", "LineComment", *others]})
+    assert (found["label"], found["metrics"]) == (None, ["lines", "linecomment"])
+
+
+@pytest.mark.parametrize(
+    ("metrics", "size"),
+    [
+        (["LDHH_numberOfLinesOfCode", "ck_oo_numberOfLinesOfCode"], "ck_oo_numberoflinesofcode"),
+        (["avg_lines_of_code", "Lines of Code"], "lines_of_code"),
+        (["CLOC", "LLOC"], "lloc"),
+        (["LLOC", "LOC"], "loc"),
+    ],
+)
+def test_the_size_is_a_count_of_lines_and_not_a_statistic_of_one(examine, metrics, size):
+    assert examine({name: [3, 0] for name in metrics})["size"] == size

@@ -7,6 +7,7 @@ import pandas as pd
 import polars as pl
 import pyarrow as pa
 import pytest
+import xlsxwriter
 
 import dq
 from dq import DqError, bundled, database
@@ -187,3 +188,47 @@ def test_the_sample_has_every_fault_that_the_stages_remove(sample, query):
     assert query("select count(*), count(distinct project), count(label) from datasets") == [
         (9, 7, 9)
     ]
+
+
+def test_every_refused_file_is_named_at_once_and_the_remedies_let_the_folder_load(write):
+    for name in ("a.csv", "z.csv"):
+        write(f"in/{name}", **COLUMNS)
+    write("in/a.tsv", loc=[1])
+    write("in/c.csv", loc=[1, 2], bug=["ja", "nein"])
+    # DuckDB itself fails on this one, inside the transaction.
+    Path("in/b.parquet").write_text("not Parquet")
+    with pytest.raises(DqError, match=r"(?s)3 of 5 files.*a\.tsv.*--name.*b\.parquet.*--positive"):
+        dq.ingest("in")
+    assert not Path("dq.duckdb").exists()
+
+    Path("in/b.parquet").unlink()
+    dq.ingest("in/a.tsv", name="other")
+    dq.ingest("in/c.csv", positive="ja")
+    statuses = dict(dq.ingest("in").select("dataset", "status").rows())
+    assert statuses == {"a": "new", "other": "unchanged", "c": "unchanged", "z": "new"}
+
+
+def test_another_sheet_is_another_dataset(run, query):
+    with xlsxwriter.Workbook("book.xlsx") as book:
+        book.add_worksheet("v1").write_column(0, 0, ["loc", 1, 2])
+        book.add_worksheet("v2").write_column(0, 0, ["loc", 3])
+    dq.ingest("book.xlsx")
+    assert dq.ingest("book.xlsx", sheet="v1")["status"].to_list() == ["unchanged"]
+    with pytest.raises(DqError, match=r"other content.*--name"):
+        dq.ingest("book.xlsx", sheet="v2")
+    run("ingest", "book.xlsx", "--sheet", "v2", "--name", "book_2")
+    assert query("select loc from book_2.raw") == [(3,)]
+
+
+def test_notes_name_what_sql_needs_quoted_and_do_not_argue_with_no_label(run, write):
+    files = [write(f"{name}.csv", **COLUMNS) for name in ("order", "2024", "shop")]
+    notes = run("ingest", *files, "--no-label").stderr
+    assert "put quotes around 2024, order:" in notes
+    assert "--label" not in notes
+
+
+def test_an_edition_is_described_once(run, data):
+    files = [data / "nasa_mdp" / f"{code}_mdp_data.zip" for code in ("cm1", "kc1", "mw1")]
+    notes = run("ingest", *files).stderr
+    assert "cm1, kc1, mw1\n  edition" in notes
+    assert notes.count("As NASA published it") == notes.count("has the same values") == 1
