@@ -7,7 +7,7 @@ from pathlib import Path
 from duckdb import ConstantExpression
 
 from dq import database, formats, outputs
-from dq.database import Connection, Location, catalog
+from dq.database import Connection, Location, catalog, memory
 from dq.database.scripts import quoted
 from dq.table import Table
 
@@ -72,7 +72,7 @@ def write(
             values, options = _arff(con, source, types, relation or file.stem, label)
     query = f"select {', '.join(values)} from {source} as source"
     query += f" order by {order}" if order else ""
-    with outputs.new_file(file, replace=replace) as draft:
+    with outputs.new_file(file, replace=replace) as draft, memory.spilling_early(con, len(types)):
         target = ConstantExpression(str(draft.absolute()))
         [(rows,)] = con.execute(f"copy ({query}) to {target} ({options})").fetchall()
     return int(rows)

@@ -2,6 +2,7 @@
 
 import os
 import re
+import tempfile
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -21,6 +22,8 @@ FILE = "dq file"
 MEMORY = "dq memory"
 """An in-memory database beside the file, for views that last as long as the connection."""
 
+MEMORY_VARIABLE = "DQ_MEMORY_LIMIT"
+
 _PATIENCE_SECONDS = 10
 _connections: WeakSet[Connection] = WeakSet()
 
@@ -34,18 +37,21 @@ def locate(db: Location) -> Path:
     return Path(db or os.environ.get("DQ_DB") or "dq.duckdb").expanduser()
 
 
-def in_memory() -> Connection:
-    """A connection with dq's settings and no file."""
+def in_memory(beside: Path | None = None) -> Connection:
+    """A connection with dq's settings and no file. It spills into the folder `beside` if it can."""
     settings: dict[str, str | bool | int | float | list[str]] = {
         "autoinstall_known_extensions": False,
         "python_enable_replacements": False,
     }
     try:
-        if limit := os.environ.get("DQ_MEMORY_LIMIT"):
+        if limit := os.environ.get(MEMORY_VARIABLE):
             settings["memory_limit"] = limit
         con = duckdb.connect(config=settings)
     except duckdb.Error as error:
-        raise DqError(f"DQ_MEMORY_LIMIT is {limit!r}. Give a size, such as 1GB.") from error
+        raise DqError(f"{MEMORY_VARIABLE} is {limit!r}. Give a size, such as 1GB.") from error
+    # DuckDB makes it if it needs it. Its own choice of name would be shared by all readers.
+    folder = beside if beside and os.access(beside, os.W_OK) else tempfile.gettempdir()
+    con.execute("set temp_directory = ?", [str(Path(folder, f".dq-spill-{os.urandom(8).hex()}"))])
     con.execute(
         f"set enable_progress_bar = false; attach ':memory:' as \"{MEMORY}\"; "
         f'use "{MEMORY}"; detach memory'
@@ -59,7 +65,7 @@ def connect(path: Path, *, read_only: bool) -> Connection:
     _check_place(path)
     if not read_only and path.exists() and not os.access(path, os.W_OK):
         raise LockedError(f"{path} is read-only. Copy it, or make it writable.")
-    con = in_memory()
+    con = in_memory(path.resolve().parent)
     try:
         _attach(con, path, read_only)
     except BaseException:
@@ -90,7 +96,6 @@ def _attach(con: Connection, path: Path, read_only: bool) -> None:
     while True:
         try:
             con.execute(f'attach {file} as "{FILE}" (type duckdb, {mode}); use "{FILE}"')
-            con.execute("set temp_directory = ?", [f"{path.resolve()}.tmp"])
             return
         except duckdb.Error as error:
             holder = _holder(path, error)

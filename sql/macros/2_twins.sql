@@ -1,36 +1,39 @@
 create macro find_twins(source) as table
-    with vectors as not materialized (
-        -- As one value, in which NULL equals NULL. The constant keeps it from ever being empty.
-        select row_id, defective, row(*columns(* exclude (row_id, defective))) as metrics
+    -- Two hashes make a 128-bit fingerprint of a row's metrics, in which NULL equals NULL. Among a
+    -- billion rows, two that differ share one with a chance of under 1e-20. Comparing the values
+    -- themselves takes three times as long.
+    with fingerprints as materialized (
+        select
+            row_id,
+            defective,
+            hash(1, *columns(* exclude (row_id, defective))) as high,
+            hash(2, *columns(* exclude (row_id, defective))) as low
+        -- The constant stands in where a view has no metric left.
         from (select *, true as "no metric" from query_table(source)) as padded
     ),
 
-    -- Hashes only narrow the search, so that few wide rows are sorted. Equality is on the values.
-    shared_hashes as (
-        select hash(metrics) as metrics_hash
-        from vectors
-        group by metrics_hash
-        having count(*) > 1
-    ),
-
-    candidates as (
-        select row_id, defective, min(row_id) over (partition by metrics) as first_row_id
-        from vectors
-        where hash(metrics) in (select metrics_hash from shared_hashes)
+    equal_metrics as (
+        select
+            high,
+            low,
+            min(row_id) as first_row_id,
+            count(*) as copies,
+            coalesce(min(defective) < max(defective), false) as is_inconsistent
+        from fingerprints
+        group by high, low
+        having copies > 1
     )
 
     select
         row_id,
         defective,
         first_row_id,
-        count(*) over equal_metrics as copies,
+        copies,
         row_id > min(row_id) over (partition by first_row_id, defective) as is_repeat,
-        coalesce(min(defective) over equal_metrics < max(defective) over equal_metrics, false)
-            as is_inconsistent,
+        is_inconsistent,
         case when is_repeat then 'repeated' when is_inconsistent then 'inconsistent' end as reason
-    from candidates
-    window equal_metrics as (partition by first_row_id)
-    qualify copies > 1;
+    from fingerprints
+    inner join equal_metrics using (high, low);
 
 -- DuckDB takes a macro for endless if the view that it is given uses it too, as `clean` uses
 -- find_twins. Read in a CTE, the view is bound before the macro is entered.
