@@ -97,10 +97,8 @@ def _one_of(con: Connection, candidates: list[Column]) -> Column | None:
         [[column.name for column in candidates]],
     ).fetchall()
     if disagreements or not all(map(_is_understood, values.values())):
-        raise DqError(
-            f"More than one column could be the label: {notes.some([c.name for c in candidates])}. "
-            "Choose one with --label COLUMN."
-        )
+        options = notes.some([f"--label {shlex.quote(column.name)}" for column in candidates])
+        raise DqError(f"More than one column could be the label. Choose one of: {options}")
     filled = {column: sum(value.occurrences for value in values[column]) for column in candidates}
     return min(candidates, key=lambda column: (-filled[column], len(values[column])))
 

@@ -72,7 +72,7 @@ def test_a_positive_that_fits_no_row_is_refused(examine, positive):
 
 def test_two_labels_that_disagree_are_both_named(examine):
     columns = {"loc": LOC, "bugs": [1, 0, 0, 2], "Class": ["Y", "Y", "N", "N"]}
-    with pytest.raises(DqError, match=r"bugs, Class.*--label COLUMN"):
+    with pytest.raises(DqError, match=r"--label bugs, --label Class"):
         examine(columns)
     found = examine(columns, label="BUGS")
     assert (found["defective"], found["metrics"]) == (EXPECTED, ["loc"])
