@@ -1,6 +1,7 @@
 """Cleansing recipes: folders of SQL views over `prepared`, shipped with dq or a user's own."""
 
 import os
+from collections import Counter
 from pathlib import Path
 
 from dq import database
@@ -9,6 +10,9 @@ from dq.database.catalog import Names
 from dq.errors import DqError, unknown
 from dq.progress import log, track
 from dq.table import Table
+
+Removed = Counter[tuple[int, str]]
+"""Rows by the stage that removed them and the reason."""
 
 
 def clean(
@@ -34,19 +38,26 @@ def clean(
             "reason of each row that it removes."
         )
     with database.writing(db) as con:
-        counts = []
+        counts = {}
         for dataset in track(catalog.select(con, datasets, collection), "Cleansing"):
             views.build_recipe(con, dataset.name, name, own_sql)
-            counts.append(_count_removed(con, dataset.name, name))
+            counts[dataset.name] = _count_removed(con, dataset.name, name)
     log.info("Each dataset now has the views %s.", ", ".join(built))
-    stages = sorted({stage for _, _, removed in counts for stage in removed})
-    return Table(
-        ["dataset", "rows", *(f"stage{stage}_removed" for stage in stages), "kept_rows"],
-        [
-            (dataset, rows, *(removed.get(s, 0) for s in stages), rows - sum(removed.values()))
-            for dataset, rows, removed in counts
-        ],
-    )
+    return _by_stage(counts)
+
+
+def _by_stage(counts: dict[str, tuple[int, Removed]]) -> Table:
+    everywhere = sum((removed for _, removed in counts.values()), Removed())
+    # The commonest comes last, and so stays.
+    reasons = dict(stage_and_reason for stage_and_reason, _ in reversed(everywhere.most_common()))
+    stages = sorted(reasons)
+    for stage in stages:
+        log.info("The usual reason at stage %s: %s.", stage, reasons[stage])
+    rows = []
+    for dataset, (total, removed) in counts.items():
+        lost = [sum(n for (at, _), n in removed.items() if at == stage) for stage in stages]
+        rows.append((dataset, total, *lost, total - sum(lost)))
+    return Table(["dataset", "rows", *(f"stage{s}_removed" for s in stages), "kept_rows"], rows)
 
 
 def _stored_summary(datasets: Names, collection: str | None, db: Location) -> Table:
@@ -79,10 +90,10 @@ def _read_folder(folder: Path) -> tuple[str, str]:
     return name, "\n;\n".join(map(definitions.read, files))
 
 
-def _count_removed(con: Connection, dataset: str, recipe: str) -> tuple[str, int, dict[int, int]]:
+def _count_removed(con: Connection, dataset: str, recipe: str) -> tuple[int, Removed]:
     removed = scripts.quoted(dataset, f"{recipe}_removed")
     if lacking := {"row_id", "stage", "reason"}.difference(con.sql(f"from {removed}").columns):
         raise DqError(f"The view {recipe}_removed lacks the column {min(lacking)}.")
     [(rows,)] = con.sql(f"select count(*) from {scripts.quoted(dataset, 'prepared')}").fetchall()
     stages = con.execute(scripts.text("datasets/removed_by_stage.sql"), [removed]).fetchall()
-    return dataset, rows, dict(stages)
+    return rows, Counter({(stage, reason): count for stage, reason, count in stages})

@@ -9,6 +9,7 @@ from duckdb import ConstantExpression
 from dq import database, formats, outputs
 from dq.database import Connection, Location, catalog, memory
 from dq.database.scripts import quoted
+from dq.progress import log
 from dq.table import Table
 
 SUFFIXES = (".csv", ".parquet", ".arff")
@@ -22,13 +23,14 @@ def export(
     file: str | os.PathLike[str],
     *,
     view: str = "clean",
+    identifiers: bool = False,
     replace: bool = False,
     db: Location = None,
 ) -> Table:
     """Write a view of a dataset as CSV, Parquet or ARFF, by the extension of `file`.
 
     Rows are in `row_id` order. ARFF leaves `row_id` out, since Weka would train on it, and has
-    the label last.
+    the label last. `identifiers` adds the columns that name each module.
     """
     path = Path(file).expanduser()
     outputs.check_suffix(path, SUFFIXES)
@@ -40,8 +42,23 @@ def export(
             "select label from main.datasets where dataset = ?", [name]
         ).fetchall()
         label = label if view == "raw" else "defective"
+        if identifiers and view != "raw":
+            source = catalog.with_identifiers(con, name, catalog.view(con, name, view))
         rows = write(con, source, path, replace=replace, relation=name, label=label)
+        if view == "clean":
+            _note_cleansing(con, name)
     return Table(("dataset", "view", "file", "rows"), [(name, view, str(path), rows)])
+
+
+def _note_cleansing(con: Connection, dataset: str) -> None:
+    query = "from main.cleansing_summary where dataset = ?"
+    [counts] = Table.of(con.sql(query, params=[dataset])).records()
+    is_useless = not (counts["clean_rows"] and counts["clean_metrics"])
+    (log.warning if is_useless or counts["missing_left"] else log.info)(
+        "Cleansing kept %(clean_rows)d of %(rows)d rows and %(clean_metrics)d of %(metrics)d "
+        "metrics%(gaps)s. `dq clean %(dataset)s` says why; --view prepared has them all.",
+        counts | {"gaps": ", with missing values" * bool(counts["missing_left"])},
+    )
 
 
 def write(

@@ -57,8 +57,21 @@ def query(sql: str, db: Location = None) -> Iterator[duckdb.DuckDBPyRelation]:
         if not statements:
             raise DqError('The query is empty. Try: dq sql "from cleansing_summary"')
         if all(statement.type in _READING for statement in statements):
-            yield con.sql(sql)
+            yield _select(con, sql)
             return
     with database.editing(db) as con:
         result = con.sql(sql)
         yield con.sql("select true as done") if result is None else result
+
+
+def _select(con: database.Connection, sql: str) -> duckdb.DuckDBPyRelation:
+    try:
+        return con.sql(sql)
+    except duckdb.CatalogException as error:
+        for (name,) in con.sql("select dataset from main.datasets").fetchall():
+            if f"table with name {name} does not exist" in str(error).lower():
+                raise DqError(
+                    f"{name} is a dataset. Name one of its views: {name}.raw, {name}.prepared, "
+                    f"{name}.clean or {name}.removed."
+                ) from error
+        raise

@@ -110,3 +110,10 @@ def test_a_refusal_writes_nothing(shop, dataset, file, view, cause):
     with pytest.raises(DqError, match=cause):
         dq.export(dataset, file, view=view)
     assert [path.name for path in Path().iterdir()] == ["dq.duckdb"]
+
+
+def test_identifiers_can_be_added_and_what_cleansing_took_is_told(ingest_csv, run):
+    ingest_csv("d", "name,a,flat,bug\n x,5,2,0\n y,5,2,0\n z,1,2,1")
+    said = run("export", "d", "out.csv", "--identifiers").stderr
+    assert Path("out.csv").read_text() == "row_id,name,a,defective\n1,x,5,false\n3,z,1,true\n"
+    assert "kept 2 of 3 rows and 1 of 2 metrics" in said

@@ -27,6 +27,7 @@ LAYERS = [
     {"comparison", "wording"},
     {"measures", "formats", "outputs"},
     {"errors", "progress", "table", "bundled"},
+    {"phrases"},
 ]
 LEVEL = {part: level for level, parts in enumerate(LAYERS) for part in parts}
 

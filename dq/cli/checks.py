@@ -16,6 +16,9 @@ Folds = Annotated[int, Option("--folds", metavar="K", help="Folds in each repeat
 Repeats = Annotated[int, Option(metavar="R", help="How many times to shuffle and deal.")]
 
 _MOST_RESULTS_SHOWN = 40
+_OVERLAP_LEGEND = """\
+seen: test rows that have a training row with the same metrics and label, under plain folds.
+expected: the exact expectation of that. seen_metrics: the same metrics, whatever the label."""
 
 
 @app.command(epilog="Example: dq validate jm1 --suite nasa_integrity --failures broken.csv")
@@ -25,8 +28,9 @@ def validate(
         Option(
             metavar="S",
             help="nasa_integrity, shepperd, ck_integrity, ml_ready, or the path of your own suite.",
+            show_default=False,
         ),
-    ],
+    ] = "",
     datasets: Datasets = None,
     collection: Collection = None,
     view: View = "prepared",
@@ -60,7 +64,8 @@ def validate(
         log.info("Rules that passed or were skipped are left out; --format csv lists them all.")
         notable = [row for row in readable.rows() if row[2] not in ("pass", "skipped")]
         readable = Table(readable.columns, notable)
-    show(results, format, readable=readable)
+    if readable.rows():
+        show(results, format, readable=readable)
     raise Exit(conclude(results))
 
 
@@ -128,5 +133,7 @@ def overlap(
         db=db,
     )
     show(table, format)
+    if format == "table" and not train:
+        log.info(_OVERLAP_LEGEND)
     if train and table.records()[0]["seen_metrics"]:
         raise Exit(1)

@@ -68,6 +68,9 @@ def export(
     dataset: Annotated[str, Argument(metavar="DATASET")],
     file: Annotated[Path, Argument(metavar="FILE", help="Ending in .csv, .parquet or .arff.")],
     view: View = "clean",
+    identifiers: Annotated[
+        bool, Option("--identifiers", help="Add the columns that name each module.")
+    ] = False,
     replace: Replace = False,
     db: Db = None,
     format: Format = "table",
@@ -75,7 +78,10 @@ def export(
     """Write a view of a dataset as CSV, Parquet or ARFF."""
     from dq import exporting
 
-    show(exporting.export(dataset, file, view=view, replace=replace, db=db), format)
+    written = exporting.export(
+        dataset, file, view=view, identifiers=identifiers, replace=replace, db=db
+    )
+    show(written, format)
 
 
 @app.command(epilog='Example: dq sql "select reason, count(*) from jm1.removed group by all"')

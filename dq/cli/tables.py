@@ -15,7 +15,7 @@ from dq.table import Tabular
 
 _GAP = 2
 _WIDEST_TEXT = 60
-_NARROWEST_TEXT = 24
+_NARROWEST_TEXT = 16
 _COLOURS = {"pass": "green", "fail": "red", "error": "red", "warn": "yellow"}
 
 

@@ -10,7 +10,7 @@ import duckdb
 
 from dq import bundled
 from dq.database import definitions, scripts, views
-from dq.database.connection import Connection
+from dq.database.connection import FILE, Connection
 from dq.errors import DqError, unknown
 
 Names = str | Iterable[str] | None
@@ -53,9 +53,11 @@ def members(collection: str) -> list[dict[str, str]]:
 
 def names(con: Connection, chosen: Names = None, collection: str | None = None) -> list[str]:
     """The datasets that are named or in the collection, or else all of them, in name order."""
-    stored = dict(con.sql("select dataset, sha256 from main.datasets").fetchall())
+    stored = dict(con.sql("select dataset, sha256 from main.datasets order by dataset").fetchall())
     if not stored:
         raise DqError("The database holds no dataset. Load one with `dq ingest`.")
+    if hasattr(chosen, "columns"):
+        raise DqError("This takes names of datasets. Load a frame first: dq.ingest(frame, name=…).")
     wanted = set()
     for name in [chosen] if isinstance(chosen, str) else chosen or ():
         if dataset_name(name) not in stored:
@@ -98,6 +100,17 @@ def view(con: Connection, dataset: str, name: str, *, needs_label: bool = True) 
     return qualified
 
 
+def with_identifiers(con: Connection, dataset: str, source: str) -> str:
+    """A subquery for the view `source`, with the columns that name its rows after `row_id`."""
+    query = "select identifiers from main.datasets where dataset = ?"
+    [(identifiers,)] = con.execute(query, [dataset]).fetchall()
+    taken = {column.lower() for column in con.sql(f"from {source}").columns}
+    added = [scripts.quoted("raw", name) for name in identifiers if name.lower() not in taken]
+    columns = ", ".join(["row_id", *added, "modules.* exclude (row_id)"])
+    raw = scripts.quoted(FILE, dataset, "raw")
+    return f"(select {columns} from {source} as modules left join {raw} using (row_id))"
+
+
 def _ingested_members(collection: str, hashes: dict[str, str | None]) -> list[str]:
     """Members are known by the hash of their file, whatever name they were given."""
     by_hash = {digest: name for name, digest in hashes.items()}
@@ -121,7 +134,5 @@ def _no_view(con: Connection, dataset: str, name: str) -> DqError:
     for recipe in views.recipes():
         if name in definitions.parse(scripts.text(f"recipes/{recipe}"), recipe).views:
             return DqError(f"{dataset}.{name} is not built yet. Run `dq clean --recipe {recipe}`.")
-    query = "select table_name from information_schema.tables where table_schema = ?"
-    return unknown(
-        f"view of {dataset}", name, [n for (n,) in con.execute(query, [dataset]).fetchall()]
-    )
+    error = unknown(f"view of {dataset}", name, ["raw", "prepared", "clean", "removed"])
+    return DqError(f'{error} For the others, run: dq sql "show tables from {dataset}"')

@@ -8,7 +8,7 @@ from dq.database import Connection, Location, catalog, scripts
 from dq.database.catalog import Names
 from dq.errors import DqError
 from dq.leakage.folds import check_settings, describe_stored
-from dq.progress import track
+from dq.progress import log, track
 from dq.table import Table
 
 
@@ -49,6 +49,8 @@ def overlap(
         for dataset in track(catalog.select(con, datasets, collection), "Counting seen data"):
             source = catalog.view(con, dataset.name, view)
             record = {"dataset": dataset.name, **_seen_data(con, source, folds, repeats, seed)}
+            if record["seen_percent"] is None:
+                log.warning("%s.%s has no rows.", dataset.name, view)
             if (dataset.name, view) in stored:
                 described = describe_stored(con, dataset.name, source)
                 record["stored_folds_percent"] = described["seen_percent"]

@@ -103,7 +103,7 @@ def _run_query(target: Target, rule: Rule) -> Verdict:
 def _judge(target: Target, rule: Rule, counts: dict[str, Any]) -> Verdict:
     violations, judged, examples = counts["violations"], counts["judged"], counts["examples"]
     if not judged or not counts["rows"]:
-        reason = "a metric is absent or not measured" if counts["rows"] else "no rows"
+        reason = "its inputs are absent or not measured" if counts["rows"] else "no rows"
         return Verdict("skipped", detail=reason)
     details = [_show_examples(target, rule, examples)] if violations else []
     # A rule that judges no row at all is about something else, such as metrics.

@@ -68,6 +68,8 @@ def shipped() -> list[str]:
 
 def load(suite: str | os.PathLike[str]) -> Suite:
     """A suite of dq's by name, or anyone's by the path of its JSON file."""
+    if not suite:
+        raise DqError(f"Give --suite one of {', '.join(shipped())}, or the path of a JSON file.")
     path = bundled.EXPECTATIONS / f"{suite}.json" if suite in shipped() else Path(suite)
     if not path.is_file():
         raise DqError(f"{unknown('suite', str(suite), shipped())} Or give the path of a JSON file.")

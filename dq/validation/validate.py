@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import os
 from collections import Counter
+from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -13,6 +14,8 @@ import duckdb
 from dq import database, outputs
 from dq.database import Connection, Location, LockedError, catalog, scripts
 from dq.database.catalog import Dataset, Names
+from dq.database.connection import FILE
+from dq.phrases import listed
 from dq.progress import log, track
 from dq.table import Table
 from dq.validation import result_files, sandbox, sql_rules, suites
@@ -77,6 +80,10 @@ def conclude(results: Table) -> int:
     if counts.keys() <= {"skipped", "error"}:
         log.warning("No rule of the suite could run on any dataset, so nothing was checked.")
         return 2
+    rules = Counter(row["dataset"] for row in results.records())
+    ran = Counter(row["dataset"] for row in results.records() if row["status"] != "skipped")
+    if little := [f"{d} ({ran[d]} of {count})" for d, count in rules.items() if 2 * ran[d] < count]:
+        log.warning("Few of the rules could run on %s.", listed(little))
     return 2 if counts["error"] else 1 if counts["fail"] else 0
 
 
@@ -84,7 +91,8 @@ def _run(
     con: Connection, suite: Suite, dataset: str, view: str, failing: list[pl.DataFrame] | None
 ) -> dict[int, Verdict]:
     """Each rule's verdict on one dataset. Failing rows are added to `failing`, if it is a list."""
-    source = catalog.view(con, dataset, view)
+    # In full, as a rule view may be made in another database.
+    source = f"{scripts.quoted(FILE)}.{catalog.view(con, dataset, view)}"
     in_sql = [rule for rule in suite.rules if rule.query is not None]
     others = [rule for rule in suite.rules if rule.query is None]
     verdicts = {}
@@ -92,13 +100,17 @@ def _run(
         from dq.validation import gx
 
         verdicts = gx.run(others, con.sql(f"from {source} order by row_id").df())
-    try:
-        with sandbox.batch(con, suite, dataset, view) as batch:
+    with ExitStack() as stack:
+        try:
+            batch = stack.enter_context(sandbox.batch(con, suite, dataset, view))
+        except duckdb.Error as error:
+            batch = source
+            verdicts |= {rule.number: sql_rules.could_not_run(error) for rule in in_sql}
+        else:
             verdicts |= sql_rules.run(sql_rules.Target(con, batch, source), in_sql)
-            if failing is not None:
-                failing += result_files.failing_rows(con, suite, verdicts, dataset, source, batch)
-    except duckdb.Error as error:
-        verdicts |= {rule.number: sql_rules.could_not_run(error) for rule in in_sql}
+        if failing is not None:
+            named = catalog.with_identifiers(con, dataset, source)
+            failing += result_files.failing_rows(con, suite, verdicts, dataset, named, batch)
     return verdicts
 
 

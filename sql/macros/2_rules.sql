@@ -14,7 +14,7 @@ create macro rows_with_gaps(source) as table
     select row_id from query_table(source)
     except all
     select row_id from query_table(source)
-    where columns(*) is not null;
+    where columns(* exclude (defective)) is not null;
 
 create macro has_fraction(counts) as list_bool_or(list_transform(counts, lambda n: n % 1 <> 0));
 
@@ -32,7 +32,7 @@ end;
 
 comment on macro table broken_rules is -- noqa: PRS
 'A row for each true breaks_ column of each row of a view';
-comment on macro table rows_with_gaps is 'The rows of a view that lack a metric or the label';
+comment on macro table rows_with_gaps is 'The rows of a view that lack a metric';
 comment on macro has_fraction is 'Whether any of a list of numbers is not whole';
 comment on macro bits is 'log2, but NaN where that is undefined';
 comment on macro is_off is 'Whether a derived metric is over 1 % from what its formula gives';

@@ -10,7 +10,12 @@ create macro shepperd_reasons(rule_view, source) as table
     where rule not in ('lines_add_up', 'total_adds_up')
     union all
     select row_id, 3 as stage, 'no_gap' as rule, 'missing value' as reason
-    from main.rows_with_gaps(source);
+    from main.rows_with_gaps(source)
+    union all
+    select row_id, 3 as stage, 'no_gap' as rule, 'missing label' as reason
+    from query_table(source)
+    -- In a dataset with no label at all, that is no fault of the row.
+    qualify defective is null and count(defective) over () > 0;
 
 comment on macro table shepperd_reasons is -- noqa: PRS
 'Each reason that Shepperd et al. have to remove a row';

@@ -5,6 +5,7 @@ with modules as (
     select
         row_id,
         row_id in (select row_id from main.rows_with_gaps('prepared')) as has_gap,
+        prepared.defective is null as is_unlabelled_row,
         twins.is_repeat is true as is_repeated_row,
         case when prepared.defective is not null then twins.is_inconsistent is true end
             as is_inconsistent_row
@@ -28,7 +29,7 @@ classes as (
     select
         labels.class,
         count(row_id) as class_rows,
-        class_rows < 10 as is_rare_class
+        case when sum(count(row_id)) over () > 0 then class_rows < 10 end as is_rare_class
     from (values ('defective', true), ('clean', false)) as labels (class, defective)
     left join prepared using (defective)
     group by labels.class

@@ -99,7 +99,10 @@ def test_a_file_that_dq_cannot_use_is_refused_untouched(make, cause, operation):
 def test_a_dataset_may_be_named_like_its_database(ingest_csv):
     ingest_csv("dq", "a,b,bug\n 5,2,0\n 1,7,1\n 1,7,1")
     assert len(dq.sql("from dq.clean")) == 2
-    assert dq.validate(suite="ml_ready", view="clean")["status"][3] == "pass"
+    assert (
+        dq.validate(suite="ml_ready", view="clean").filter(rule="repeated_rows")["violations"][0]
+        == 0
+    )
 
 
 def test_removing_a_dataset_keeps_the_users_own_objects(sample):

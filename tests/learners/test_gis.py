@@ -151,7 +151,7 @@ def test_a_tiny_pool_of_one_class_predicts_that_class(pool_rows, target_rows, de
         ({"chromosome_share": 5}, "chromosome_share is 5. Give a number"),
         ({"tolerance": float("nan")}, "tolerance is nan"),
         ({"generations": "20"}, "generations is '20'"),
-        ({"fitness": "aux"}, "Choose from: auc"),
+        ({"fitness": "aux"}, "Did you mean auc"),
         ({"distances": "euclidean"}, "Give a list"),
         ({"distances": ("cosine",)}, "no distance named 'cosine'"),
     ],

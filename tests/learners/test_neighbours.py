@@ -61,5 +61,5 @@ def test_an_empty_target_keeps_nothing():
 
 
 def test_an_unknown_distance_is_refused_with_the_choices():
-    with pytest.raises(DqError, match="Choose from: manhattan"):
+    with pytest.raises(DqError, match="Did you mean manhattan"):
         nn_filter(np.ones((3, 2)), np.ones((1, 2)), distance="manhatan")

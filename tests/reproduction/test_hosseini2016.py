@@ -106,7 +106,7 @@ def test_a_difference_is_ours_less_the_papers():
 
 @pytest.mark.parametrize(
     ("paper", "repeats", "message"),
-    [("gray", None, "Choose from: gray2011"), ("gray2011", 0, "--repeats must be")],
+    [("gray", None, "Choose from gray2011"), ("gray2011", 0, "--repeats must be")],
 )
 def test_a_bad_request_is_refused_before_any_work(paper, repeats, message):
     with pytest.raises(dq.DqError, match=message):

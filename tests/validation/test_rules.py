@@ -117,7 +117,8 @@ def test_each_rule_of_ml_ready_counts_its_own_fault(ingest_csv):
     assert results.select("rule", "violations", "example_row_ids").rows() == [
         ("constant_metrics", 1, None),
         ("repeated_metrics", 1, None),
-        ("gaps", 3, [3, 4, 5]),
+        ("gaps", 2, [3, 4]),
+        ("unlabelled_rows", 1, [5]),
         ("repeated_rows", 1, [2]),
         ("inconsistent_rows", 2, [3, 4]),
         ("rare_class", 2, None),
@@ -125,10 +126,17 @@ def test_each_rule_of_ml_ready_counts_its_own_fault(ingest_csv):
     assert results["detail"][:2].to_list() == ["metric flat", "metric copy, same_as a"]
 
 
+def test_ml_ready_blames_an_unlabelled_table_for_that_alone(ingest_csv):
+    ingest_csv("d", "a,b\n 5,2\n 1,7\n 3,3")
+    results = dq.validate(suite="ml_ready")
+    assert results.filter(status="fail")["rule"].to_list() == ["unlabelled_rows"]
+    assert results.filter(status="skipped")["rule"].to_list() == ["inconsistent_rows", "rare_class"]
+
+
 def test_a_table_fit_to_learn_from_passes_ml_ready(ingest_csv):
     rows = (f"{i * 37 % 101},{i * i % 11},{i % 2}" for i in range(20))
     ingest_csv("d", "\n".join(["a,b,bug", *rows]))
-    assert dq.validate(suite="ml_ready")["status"].to_list() == ["pass"] * 6
+    assert dq.validate(suite="ml_ready")["status"].to_list() == ["pass"] * 7
 
 
 def test_ml_ready_fails_on_every_nasa_set_and_finds_no_twin_once_cleansed(nasa):

@@ -115,6 +115,17 @@ def test_a_users_rule_view_runs_on_any_view(ingest_csv):
     assert dq.validate(suite=file, view="clean")["violations"][0] == 1
 
 
+def test_failing_rows_of_any_view_are_written_with_their_names(ingest_csv):
+    ingest_csv("d", "name,m,n,bug\n x,5,2,0\n y,1,,1\n z,1,,1\n w,3,3,0")
+    results = dq.validate(suite="ml_ready", view="clean", failures="rows.csv")
+    assert results.filter(rule="gaps").select("status", "detail").row(0) == ("fail", "row 2")
+    assert pl.read_csv("rows.csv").select("rule", "row_id", "name").rows() == [("gaps", 2, "y")]
+
+
+def test_a_dataset_on_which_few_rules_ran_is_named(rows, run):
+    assert "could run on d (1 of 23)" in run("validate", "--suite", "shepperd").stderr
+
+
 def test_the_latest_run_of_a_suite_on_a_view_is_stored(rows):
     for limit, view in ((5, "prepared"), (1000, "prepared"), (5, "clean")):
         dq.validate(suite=suite(where(f"loc > {limit}")), view=view)
