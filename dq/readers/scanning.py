@@ -63,7 +63,8 @@ def prove(
     surveys = [survey.copy() for survey in started]
     try:
         path, skip = _rows_in_utf8(body, scratch)
-        lines = Scan(path, 1, "\x01", "", skip).sql(["VARCHAR"])
+        # DuckDB drops a separator from the end of a line, so it must be one that no line holds.
+        lines = Scan(path, 1, "\n", "", skip).sql(["VARCHAR"])
         # A statement that fails would abort the caller's transaction, but not from a cursor.
         with con.cursor() as cursor:
             for _ in range(_ROUNDS):

@@ -64,7 +64,7 @@ def test_a_late_surprise_is_read_right(read, proofs, line, row, is_fast):
     assert proofs == [is_fast]
 
 
-@pytest.mark.parametrize("line", ["z,0x1F,1", "z,1", "z,1,2,3", '"z,1,2'])
+@pytest.mark.parametrize("line", ["z,0x1F,1", "z,1", "z,1,2,3", '"z,1,2', "z,1,2.5\x01"])
 def test_a_late_fault_is_refused_with_its_line(refusal, line):
     assert refusal(f"{HEADER}{BODY}{line}\n").startswith(f"data.csv, line {COUNT + 2}")
 
