@@ -24,6 +24,7 @@ _HEADINGS = {
     "p_value": "p",
     "recall_at_20": "Recall at 20 %",
     "row_count": "Rows",
+    "W/T/L": "W/T/L",
 }
 _P_VALUES = ("p_value", "p_holm")
 

@@ -1,5 +1,6 @@
 """Commands that learn from the datasets: experiments, comparisons and predictions."""
 
+import gc
 from pathlib import Path
 from typing import Annotated
 
@@ -11,6 +12,7 @@ from dq.cli.options import (
     Db,
     Drop,
     Format,
+    FormatName,
     Ids,
     Keep,
     NoHeader,
@@ -20,6 +22,7 @@ from dq.cli.options import (
 )
 from dq.cli.printing import show
 from dq.errors import DqError
+from dq.formats import cell
 from dq.progress import log
 from dq.table import Table
 
@@ -36,6 +39,7 @@ Folds = Annotated[int, Option("--folds", metavar="K", help="Folds within a datas
 Learner = Annotated[
     str, Option(metavar="L", help="naive_bayes, logistic_regression or random_forest.")
 ]
+Measure = Annotated[str, Option(metavar="M", help="The measure to show, such as f1 or auc.")]
 Jobs = Annotated[int | None, Option(metavar="N", help="Threads to use.  [default: every core]")]
 Scheduler = Annotated[
     str | None, Option(metavar="tcp://HOST:PORT", help="Run on the workers of a Dask scheduler.")
@@ -51,8 +55,8 @@ def experiment(
         Option(
             metavar="A,B",
             help="Any of gis, nn_filter, naive, within_project, recommended (the default is these "
-            "five), earlier_releases, log_naive_bayes, cla and manual_up. manual_down and flag_all "
-            "always run.",
+            "five), earlier_releases, log_naive_bayes, cla and manual_up. The baselines "
+            "manual_down and flag_all always run.",
         ),
     ] = None,
     metrics: Metrics = "all",
@@ -81,6 +85,7 @@ def experiment(
             "mutation_count=1, tolerance=0.0001, fitness=f1_gmean.",
         ),
     ] = None,
+    measure: Measure = "mcc",
     jobs: Jobs = None,
     scheduler: Scheduler = None,
     db: Db = None,
@@ -88,10 +93,14 @@ def experiment(
 ) -> None:
     """Predict each dataset in turn, and score the methods.
 
-    Prints medians over repeats. Results are stored as they finish, and the same command resumes.
+    Prints one measure on each dataset, then each method's means; CSV and JSON hold every measure.
+    Results are stored as they finish, and the same command resumes.
     """
-    from dq.experiments import study, summary
+    # Collecting every 700 objects would add a tenth of a second to loading numba and Polars.
+    gc.set_threshold(100_000)
+    from dq.experiments import study, summary, tables
 
+    measure = summary.choose_measure(measure)
     medians = study.experiment(
         datasets,
         collection=collection,
@@ -108,12 +117,11 @@ def experiment(
         scheduler=scheduler,
         db=db,
     )
-    shown = ("dataset", "method", *summary.MAIN_MEASURES, "overlap_rows")
-    show(medians, format, readable=medians.select(*shown[: -1 if allow_overlap else None]))
-    if format == "table":
-        print("\nMeans over the datasets")
-        averaged = (*summary.MAIN_MEASURES, "recall_at_20", "popt")
-        show(summary.means(medians).select("method", "datasets", *averaged), format)
+    _present(medians, tables.of_experiment(medians, measure, narrow=format == "latex"), format)
+    log.info(
+        "The baselines learn nothing: manual_down flags the larger half of the modules, and "
+        "flag_all every one."
+    )
     for sentence in summary.verdict(medians):
         log.info("%s", sentence)
 
@@ -123,7 +131,7 @@ def compare(
     experiment: Annotated[
         int | None, Argument(metavar="[EXPERIMENT]", help="Its number; the last one if not given.")
     ] = None,
-    measure: Annotated[str, Option(metavar="M", help="Any measure, such as f1 or auc.")] = "mcc",
+    measure: Measure = "mcc",
     against: Annotated[
         str | None, Option(metavar="METHOD", help="Test each method against this one alone.")
     ] = None,
@@ -131,11 +139,10 @@ def compare(
     format: Format = "table",
 ) -> None:
     """Test the methods of a stored experiment against each other."""
-    from dq.experiments import summary
+    from dq.experiments import summary, tables
 
     pairs = summary.compare(experiment, measure=measure, against=against, db=db)
-    shown = ("method", "against", "rank", "wins", "losses", "mean_difference", "p_holm")
-    show(pairs, format, readable=pairs.select(*shown, "cohens_d", "cliffs_delta"))
+    _present(pairs, tables.of_comparison(pairs, against, narrow=format == "latex"), format)
 
 
 @app.command(epilog="Example: dq leak-cost mc1 pc5 --learner random_forest")
@@ -157,6 +164,7 @@ def leak_cost(
 
     The difference is what the leak adds, and low to high is its 95 % interval over the repeats.
     """
+    from dq.experiments import tables
     from dq.experiments.leak_cost import leak_cost
 
     table = leak_cost(
@@ -172,7 +180,10 @@ def leak_cost(
         scheduler=scheduler,
         db=db,
     )
-    show(table, format)
+    if format == "table":
+        show(table, format)
+    else:
+        _present(table, tables.of_leak_cost(table), format)
 
 
 @app.command(epilog="Example: dq predict class.csv --budget 20%")
@@ -220,6 +231,19 @@ def predict(
     show(ranked, format, readable=shown)
     if format == "table" and len(top) < len(ranked.rows()):
         log.info("These are the first %d modules. --format csv gives them all.", len(top))
+
+
+def _present(whole: Table, titled: dict[str, Table], format: FormatName) -> None:
+    """Print the whole table for a program, and the titled ones for a reader."""
+    if format in ("json", "csv"):
+        show(whole, format)
+        return
+    for number, (title, table) in enumerate(titled.items()):
+        line = cell("", title)
+        print(
+            "\n" * bool(number) + {"latex": f"% {line}", "markdown": f"{line}\n"}.get(format, line)
+        )
+        show(table, format)
 
 
 def _tail(name: str) -> str:

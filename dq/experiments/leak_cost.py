@@ -9,9 +9,11 @@ from dq.database.catalog import Names
 from dq.errors import DqError
 from dq.experiments import methods, study, training
 from dq.experiments.settings import Settings, choose_metrics
+from dq.progress import log
 from dq.table import Table
 
 CONFIDENCE = 0.95
+_ENOUGH_REPEATS = 5
 
 _WITHIN = methods.named("within_project")
 _METHODS = {
@@ -51,7 +53,14 @@ def leak_cost(
         command="leak_cost",
     )
     wanted = ["leak_free_folds"]
-    return study.run(datasets, collection, settings, wanted, differences, jobs, scheduler, db)
+    costs = study.run(datasets, collection, settings, wanted, differences, jobs, scheduler, db)
+    if repeats < _ENOUGH_REPEATS:
+        log.info(
+            "With %d repeats the interval from low to high is very wide, and says little. "
+            "Use --repeats %d or more.",
+            *(repeats, _ENOUGH_REPEATS),
+        )
+    return costs
 
 
 def differences(con: Connection, number: int) -> Table:

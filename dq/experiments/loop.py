@@ -22,7 +22,6 @@ from dq.learners.coding import distinct
 Done = Collection[tuple[str, str, int]]
 """The dataset, method and repeat of the results that exist."""
 
-_TASKS_PER_WORKER = 4
 _MOST_REPEATS_PER_TASK = 30
 _STACKS_KEPT = 4
 
@@ -45,7 +44,8 @@ class Outcome:
 
 
 def divide(study: Study, trials: Sequence[Trial], done: Done, workers: int) -> list[Task]:
-    """Tasks for the results that are missing: enough to keep all workers busy, the long first."""
+    """Tasks for the results that are missing: the long first, and ever shorter, so that all
+    workers finish together."""
     settings = study.settings
     missing = {
         trial: [
@@ -55,18 +55,20 @@ def divide(study: Study, trials: Sequence[Trial], done: Done, workers: int) -> l
         ]
         for trial in trials
     }
-    even_share = sum(map(len, missing.values())) // (_TASKS_PER_WORKER * workers)
-    length = min(max(even_share, 1), _MOST_REPEATS_PER_TASK)
+    left = sum(len(missing[trial]) for trial in trials if settings.repeats_of(trial.method) > 1)
 
     def order(trial: Trial) -> tuple[Any, ...]:
         rows = len(study.datasets[trial.target].defective)
         return settings.repeats_of(trial.method) == 1, trial.metrics, -rows
 
-    return [
-        Task(trial, missing[trial][start : start + length])
-        for trial in sorted(trials, key=order)
-        for start in range(0, len(missing[trial]), length)
-    ]
+    tasks = []
+    for trial in sorted(trials, key=order):
+        while repeats := missing[trial]:
+            length = min(max(left // (2 * workers), 1), _MOST_REPEATS_PER_TASK)
+            tasks.append(Task(trial, repeats[:length]))
+            missing[trial] = repeats[length:]
+            left -= len(tasks[-1].repeats)
+    return tasks
 
 
 def with_folds(study: Study, tasks: Sequence[Task]) -> Iterator[Task]:

@@ -31,6 +31,8 @@ class Modules:
     """How many values of each metric were missing or infinite, and hold its median instead."""
     unlabelled: int
     """How many rows were left out for want of a label."""
+    project: str
+    """The dataset's own, unless a copy has shown that two projects are one."""
 
     @property
     def name(self) -> str:
@@ -49,7 +51,7 @@ class Modules:
 
     def digest(self) -> str:
         """Changes with anything that a method could see, whatever made the view."""
-        about = repr((self.dataset, list(self.columns), sorted(self.in_view)))
+        about = repr((self.dataset, self.project, list(self.columns), sorted(self.in_view)))
         digest = hashlib.sha256(about.encode())
         for values in (self.defective, *self.columns.values()):
             digest.update(values.tobytes())
@@ -90,7 +92,9 @@ def of_frame(
         columns[metric.name] = values
     defective = rows["defective"].cast(pl.Boolean).fill_null(False).to_numpy()
     row_ids = rows["row_id"].to_numpy()
-    return Modules(dataset, row_ids, columns, defective, frozenset(in_view), gaps, unlabelled)
+    return Modules(
+        dataset, row_ids, columns, defective, frozenset(in_view), gaps, unlabelled, dataset.project
+    )
 
 
 def names(con: Connection, modules: Modules) -> list[str]:

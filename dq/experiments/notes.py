@@ -1,26 +1,48 @@
 """What a user must know about an experiment's data: what was left out, and what filled in."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import TypeVar
 
+from dq.errors import DqError
+from dq.phrases import listed
 from dq.progress import log
+from dq.wording import counted
 
 Key = TypeVar("Key")
 
+_SMALL_POOL = 50
+
 
 class Notes:
-    """Sentences that are said once, as they arise, and kept to be stored."""
+    """Sentences that are kept to be stored, and said once: as warnings, or within an error."""
 
-    def __init__(self, *, aloud: bool = True) -> None:
-        self.said: list[str] = []
-        self._aloud = aloud
+    def __init__(self) -> None:
+        self.all: list[str] = []
+        self._said = 0
 
     def add(self, note: str) -> None:
-        if note not in self.said:
-            self.said.append(note)
-            if self._aloud:
-                log.warning("%s", note)
+        if note not in self.all:
+            self.all.append(note)
+
+    def say(self) -> None:
+        """Warn of what is new."""
+        for note in self.all[self._said :]:
+            log.warning("%s", note)
+        self._said = len(self.all)
+
+    def error(self, headline: str) -> DqError:
+        """An error that gives as its reasons the notes that are not yet said."""
+        return DqError("\n".join([headline, *self.all[self._said :]]))
+
+    def small_pools(self, pools: Iterable[tuple[str, int]]) -> None:
+        """From pairs of a target and the rows that a method learned from, those with too few."""
+        small = {f"{name} ({counted(n, 'row')})": None for name, n in pools if n < _SMALL_POOL}
+        if small:
+            self.add(
+                f"The pool of rows to learn from is too small to trust for {listed(list(small))}. "
+                "`dq ingest` loads more datasets."
+            )
 
     def left_out(self, reasons: Iterable[tuple[str, str]]) -> None:
         """From pairs of a dataset and why it is left out, one note for each reason."""
@@ -35,17 +57,6 @@ class Notes:
         )
         for rest, names in methods.items():
             self.add(f"No result for {listed(names)} {rest}.")
-
-
-def listed(names: Sequence[str], most: int = 20) -> str:
-    """Names in a sentence.
-
-    >>> listed(["a"]), listed(["a", "b", "c"]), listed(["a", "b", "c"], most=1)
-    ('a', 'a, b and c', 'a and 2 more')
-    """
-    if len(names) > most + 1:
-        names = [*names[:most], f"{len(names) - most} more"]
-    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
 
 
 def _grouped(pairs: Iterable[tuple[Key, str]]) -> dict[Key, list[str]]:

@@ -4,12 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from dq.errors import DqError
-from dq.experiments import pools
+from dq.experiments import copies, pools
 from dq.experiments.methods import Training
 from dq.experiments.modules import Modules
-from dq.experiments.notes import Notes, listed
+from dq.experiments.notes import Notes
 from dq.experiments.settings import Settings
 from dq.learners.coding import distinct
+from dq.phrases import listed
+from dq.wording import counted
 
 _NO_SOURCE = {
     "other_projects": "the experiment has no other project",
@@ -37,8 +39,8 @@ class Study:
 
     def sources(self, target: int, training: Training | None) -> list[int]:
         """The datasets that the target may learn from, whatever their metrics."""
-        own = self.datasets[target].dataset
-        is_kin = [each.dataset.project == own.project for each in self.datasets]
+        own = self.datasets[target]
+        is_kin = [each.project == own.project for each in self.datasets]
         if training == "other_projects":
             return [i for i, kin in enumerate(is_kin) if not kin]
         release = pools.release_order(own.name)
@@ -50,7 +52,7 @@ class Study:
 
 
 def usable(loaded: Sequence[Modules], settings: Settings, notes: Notes) -> list[Modules]:
-    """The datasets that have labelled rows and the metrics asked for. The others are named."""
+    """The distinct datasets with labelled rows and the metrics asked for. The others are named."""
     known = {metric for each in loaded for metric in each.columns}
     reasons = {each.name: _objection(each, settings) for each in loaded}
     notes.left_out((name, reason) for name, reason in reasons.items() if reason)
@@ -61,7 +63,8 @@ def usable(loaded: Sequence[Modules], settings: Settings, notes: Notes) -> list[
                 f"No dataset has the metric {lacking[0]}. To see what one has, run: "
                 f'dq sql "describe {loaded[0].name}.prepared"'
             )
-        raise DqError("No dataset is left for the experiment. " + " ".join(notes.said))
+        raise notes.error("No dataset is left for the experiment.")
+    kept = copies.each_once(kept, notes)
     if partly := [f"{each.name} ({each.unlabelled:,})" for each in kept if each.unlabelled]:
         notes.add(f"Rows with no label are left out: {listed(partly)}.")
     return kept
@@ -109,6 +112,9 @@ def _objection(modules: Modules, settings: Settings) -> str | None:
         return f"no row in the view {settings.view}"
     if lacking := [metric for metric in settings.metrics or () if metric not in modules.columns]:
         return f"no values of {listed(lacking)}"
+    if settings.command == "leak_cost" and len(set(modules.defective)) == 1:
+        which = "every" if modules.defective[0] else "no"
+        return f"{which} module is defective, and a score needs both classes"
     return None
 
 
@@ -126,8 +132,8 @@ def _note_pools(study: Study, planned: Sequence[Trial], notes: Notes) -> None:
         )
         if apart or unused:
             notes.add(
-                f"For {listed([each.name for each in group], most=2)}, the pool has "
-                f"{len(metrics)} shared metric{'s' * (len(metrics) > 1)}."
+                f"For {listed([each.name for each in group], most=2)}, the pool (the other "
+                f"projects' rows, to learn from) has {counted(len(metrics), 'shared metric')}."
                 + (f" Left out of it, for lack of them: {listed(apart)}." if apart else "")
             )
 

@@ -58,7 +58,7 @@ def concatenate(datasets: Sequence[Modules], metrics: Sequence[str]) -> Pool:
     """The rows of those datasets that have the metrics, if there are any."""
     having = {i: each for i, each in enumerate(datasets) if each.columns.keys() >= set(metrics)}
     rows = [len(each.defective) for each in having.values()]
-    _, projects = np.unique([each.dataset.project for each in having.values()], return_inverse=True)
+    _, projects = np.unique([each.project for each in having.values()], return_inverse=True)
     return Pool(
         np.vstack(
             [np.empty((0, len(metrics))), *(each.matrix(metrics) for each in having.values())]

@@ -15,12 +15,13 @@ from dq.database.catalog import Dataset
 from dq.errors import DqError
 from dq.experiments import modules, pools, teachers
 from dq.experiments.modules import Modules
-from dq.experiments.notes import listed
 from dq.ingestion import sources
 from dq.learners import recommended
 from dq.measures import Flags, Floats
+from dq.phrases import listed
 from dq.progress import log
 from dq.table import Table
+from dq.wording import counted
 
 _DRIVERS = 3
 
@@ -81,22 +82,23 @@ def predict(
     if limit and target.size is None and not limit.is_percent:
         raise DqError("A budget in lines needs the size of each module. Name it with --size.")
 
-    metrics, taught_by = teachers.find(target, names, db)
+    metrics, taught_by = teachers.find(target, names, project, db)
     pool, values = pools.concatenate(taught_by, metrics), target.matrix(metrics)
     size_column = metrics.index(target.dataset.size) if target.dataset.size in metrics else None
     model = recommended.fit(pool.metrics, pool.defective, pool.datasets, pool.projects, size_column)
     scores, flags = recommended.predict(model, values)
     drivers = _drivers(recommended.contributions(model, values), metrics)
     teachers.explain(metrics, taught_by)
+    if filled := [m for m in target.gaps if m in (*metrics, target.dataset.size)]:
+        log.warning("Missing and infinite values get the file's median: %s.", listed(filled))
 
     order = np.argsort(-scores, kind="stable")
     if limit:
         flags[order] = limit.covers(
             np.ones(len(order)) if target.size is None else target.size[order]
         )
-        if not flags.any():
-            log.warning("The first module alone is larger than the budget.")
-    _summarise(target, flags)
+        _check_budget(limit, target, flags)
+    _summarise(target, flags, limit)
     sizes = _sizes(target)
     return Table(
         ["rank", "row_id", "module", "score", "flagged", "size", "drivers"],
@@ -109,8 +111,13 @@ def predict(
 
 def _read(file: Any, choices: ingestion.Choices) -> tuple[Modules, list[str]]:
     """The file as `dq ingest` would read it, and a name for each of its modules."""
-    if file is None or (isinstance(file, str | os.PathLike) and Path(file).is_dir()):
-        raise DqError(f"{file} is not a file. Give one file of metrics to predict.")
+    if file is None or isinstance(file, str | os.PathLike):
+        path = Path(file or "").expanduser()
+        if not path.is_file():
+            what = "is not a file" if path.exists() else "does not exist"
+            raise DqError(
+                f"{file} {what}. Give the path of one file of metrics, such as class.csv."
+            )
     [source] = sources.gather(file, None, "input")
     with database.scratch() as con:
         ingestion.prepare(con, source, choices)
@@ -120,10 +127,6 @@ def _read(file: Any, choices: ingestion.Choices) -> tuple[Modules, list[str]]:
         names = modules.names(con, target)
     if not target.columns:
         raise DqError(f"{source.origin} has no value of any metric.")
-    if target.gaps:
-        log.warning(
-            "Missing and infinite values get the file's median: %s.", listed(list(target.gaps))
-        )
     return target, names
 
 
@@ -139,12 +142,32 @@ def _drivers(contributions: Floats, metrics: Sequence[str]) -> list[list[str]]:
 def _sizes(target: Modules) -> list[float | None]:
     if target.size is None:
         return [None] * len(target.defective)
-    is_whole = (target.size % 1 == 0).all()
-    return [int(size) if is_whole else size for size in target.size.tolist()]
+    return [int(size) if size.is_integer() else size for size in target.size.tolist()]
 
 
-def _summarise(target: Modules, flags: Flags) -> None:
+def _check_budget(limit: Budget, target: Modules, flags: Flags) -> None:
+    if target.size is None:
+        log.warning(
+            "No metric is known to be the size, so the budget is %g%% of the modules, not of the "
+            "lines. Name the size with --size.",
+            limit.amount,
+        )
+    if not flags.any():
+        log.warning("The first module alone is larger than the budget.")
+    if not limit.is_percent and limit.amount <= 100:
+        log.warning("The budget is %g lines. Did you mean %g%%?", limit.amount, limit.amount)
+
+
+def _summarise(target: Modules, flags: Flags, limit: Budget | None) -> None:
     lines = ""
     if target.size is not None:
         lines = f", with {target.size[flags].sum():,.0f} of {target.size.sum():,.0f} lines"
-    log.info("Flagged %s of %s modules%s.", f"{flags.sum():,}", f"{len(flags):,}", lines)
+    rule = (
+        "from the top, as far as the budget goes"
+        if limit
+        else "the scores are split into a high and a low group, and the high one is flagged. "
+        "--budget flags what you have time to read"
+    )
+    log.info(
+        "Flagged %s of %s%s: %s.", f"{flags.sum():,}", counted(len(flags), "module"), lines, rule
+    )

@@ -23,7 +23,7 @@ from dq.experiments.version import method_version
 from dq.progress import log
 from dq.table import Table
 
-_SECONDS_BETWEEN_WRITES = 2
+_SECONDS_BETWEEN_WRITES = 5
 _WORK_PER_WRITE = 20
 """However slow a write is, this many times as long passes before the next."""
 

@@ -64,7 +64,9 @@ class Settings:
 
 def choose_methods(chosen: Any) -> dict[str, Method]:
     """Methods by name, from names, estimators and pairs of a name and an estimator."""
-    if isinstance(chosen, Mapping):
+    if _is_named_estimator(chosen):
+        chosen = [chosen]
+    elif isinstance(chosen, Mapping):
         chosen = list(chosen.items())
     elif isinstance(chosen, str) or hasattr(chosen, "fit") or not isinstance(chosen, Iterable):
         chosen = [chosen]
@@ -113,10 +115,20 @@ def choose_gis(chosen: Mapping[str, Any]) -> gis.Settings:
         kind: Any = type(defaults[name])
         try:
             is_text = isinstance(value, str)
-            values[name] = kind(_split(value) if kind is tuple else value) if is_text else value
+            values[name] = (
+                kind(_split(value) if kind is tuple else value.lower()) if is_text else value
+            )
         except ValueError:
             values[name] = value  # The settings say what they expect instead.
     return gis.Settings(**values)
+
+
+def _is_named_estimator(chosen: Any) -> bool:
+    """Whether it is one such pair, rather than some of dq's methods and then an estimator."""
+    match chosen:
+        case tuple((str(name), estimator)) if hasattr(estimator, "fit"):
+            return not methods.METHODS.keys() >= set(_split(name))
+    return False
 
 
 def _split(names: str) -> list[str]:

@@ -9,10 +9,11 @@ from dq.database import Connection, Location, catalog
 from dq.database.catalog import Names
 from dq.errors import DqError
 from dq.experiments import methods, modules, plan, stored, training, workers
-from dq.experiments.notes import Notes, listed
+from dq.experiments.notes import Notes
 from dq.experiments.recording import Recording
 from dq.experiments.settings import Settings, choose_gis, choose_methods, choose_metrics
 from dq.experiments.summary import BASELINES
+from dq.phrases import listed
 from dq.progress import log
 from dq.table import Table
 
@@ -85,6 +86,7 @@ def run(
         trials = plan.trials(study, notes)
         recording = Recording.resume(con, database.locate(db), study, trials)
     _check_any((trial.method for trial in trials), wanted, notes)
+    notes.say()
 
     done = {(row["dataset"], row["method"], row["repeat"]) for row in recording.results}
     if done:
@@ -103,12 +105,16 @@ def run(
     notes.no_result(sorted(failures))
     _check_any((row["method"] for row in recording.results), wanted, notes)
     _note_overlap(recording.results, notes)
-    return recording.finish(notes.said, read)
+    notes.small_pools(
+        sorted((r["dataset"], r["pool_rows"]) for r in recording.results if r.get("pool_rows"))
+    )
+    notes.say()
+    return recording.finish(notes.all, read)
 
 
 def _check_any(able: Iterable[str], wanted: Collection[str], notes: Notes) -> None:
     if set(able).isdisjoint(wanted):
-        raise DqError(f"No method that was asked for can run. {notes.said[-1]}")
+        raise notes.error("No method that was asked for can run.")
 
 
 def _note_overlap(results: list[dict[str, Any]], notes: Notes) -> None:
@@ -116,6 +122,6 @@ def _note_overlap(results: list[dict[str, Any]], notes: Notes) -> None:
     if counts:
         least, most = min(counts), max(counts)
         notes.add(
-            f"Pools leave out their rows that equal a row of the target: "
-            f"{f'{least:,} to ' * (least < most)}{most:,}, as overlap_rows shows."
+            "Pools (the rows to learn from) leave out those that equal a row of the target: "
+            f"{f'{least:,} to ' * (least < most)}{most:,}, as overlap_rows shows in CSV and JSON."
         )

@@ -1,12 +1,11 @@
 """The page of one stored experiment, in a folder with its tables and figures."""
 
 import json
-import math
 from pathlib import Path
 from typing import Any
 
 from dq import comparison
-from dq.experiments import summary
+from dq.experiments import summary, tables
 from dq.reporting import exhibits, pages, score_figures
 from dq.reporting.findings import Finding
 from dq.table import Table
@@ -20,8 +19,10 @@ def write(site: Path, experiment: dict[str, Any], found: Finding, stored: set[st
     """`found` holds its medians. Of its datasets, those that are still `stored` get a link."""
     path = f"experiments/{experiment['experiment']}"
     folder, medians = site / path, found.table
-    means = summary.means(medians)
-    means = means.select("method", "datasets", *summary.MAIN_MEASURES, "recall_at_20", "popt")
+    means = {
+        title: exhibits.save_table(folder, f"means_{number}" if number > 1 else "means", table)
+        for number, (title, table) in enumerate(tables.means(medians).items(), start=1)
+    }
     panels = {heading(measure): summary.by_method(medians, measure) for measure in _JUDGED}
     others = [measure for measure in summary.MAIN_MEASURES if measure not in _JUDGED]
     pages.write(
@@ -35,7 +36,7 @@ def write(site: Path, experiment: dict[str, Any], found: Finding, stored: set[st
         sql=found.sql,
         stored=stored,
         medians=exhibits.save_table(folder, "medians", medians),
-        means=exhibits.save_table(folder, "means", means),
+        means=means,
         violins=exhibits.save_figure(folder, "violins", score_figures.violins(panels), ["PDF"]),
         scores={measure: _scores(folder, medians, measure) for measure in (*_JUDGED, *others)},
         **_statistics(folder, medians),
@@ -43,14 +44,8 @@ def write(site: Path, experiment: dict[str, Any], found: Finding, stored: set[st
 
 
 def _scores(folder: Path, medians: Table, measure: str) -> exhibits.SavedTable:
-    """Datasets down, methods across."""
-    values = summary.by_method(medians, measure)
-    datasets = sorted({name for (name,) in medians.select("dataset").rows()})
-    columns = (
-        [None if math.isnan(v) else v for v in column.tolist()] for column in values.values()
-    )
-    table = Table(["dataset", *values], list(zip(datasets, *columns, strict=True)))
-    return exhibits.save_table(folder, measure, table, ["Dataset", *values])
+    table = tables.by_dataset(medians, measure)
+    return exhibits.save_table(folder, measure, table, ["Dataset", *table.columns[1:]])
 
 
 def _statistics(folder: Path, medians: Table) -> dict[str, Any]:

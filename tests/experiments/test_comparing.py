@@ -1,8 +1,13 @@
+import shutil
+import subprocess
+from pathlib import Path
+
 import pytest
 from scipy import stats
 
 import dq
-from dq.experiments import summary
+from dq import formats
+from dq.experiments import summary, tables
 from dq.measures import NAMES
 from dq.table import Table
 
@@ -28,13 +33,63 @@ def test_the_verdict_names_the_methods_that_do_no_better_than_a_baseline():
 
 def test_a_method_is_judged_on_the_datasets_where_it_has_a_value():
     table = medians(partial=[0.8, None], flag_all=[0.9, 0.1])
-    verdict, undefined = summary.verdict(table)
-    assert "partial fails to beat flag_all" in verdict
-    assert undefined.startswith("On d1, recall")
-    assert summary.means(table).select("method", "f1").rows() == [
-        ("partial", 0.8),
-        ("flag_all", 0.5),
+    assert summary.verdict(table)[:2] == [
+        "In mean F1, MCC and AUC, partial fails to beat flag_all.",
+        "Each method is set against a baseline on the datasets that both have.",
     ]
+
+
+def test_the_methods_in_a_table_of_means_are_averaged_over_the_same_datasets():
+    found = tables.means(medians(partial=[0.8], flag_all=[0.9, 0.1]))
+    assert {title: table.select("method", "f1").rows() for title, table in found.items()} == {
+        "Means over 2 datasets": [("flag_all", 0.5)],
+        "Means over only the 1 dataset with a result for partial (not d1)": [
+            ("partial", 0.8),
+            ("flag_all", 0.9),
+        ],
+    }
+
+
+def test_a_dataset_of_one_class_counts_in_no_mean():
+    rows = medians(flag_all=[0.4, 1.0]).records()
+    table = Table.of_records([rows[0], rows[1] | {"mcc": None, "auc": None}])
+    assert summary.means(table).select("datasets", "f1").rows() == [(1, 0.4)]
+    assert summary.verdict(table) == ["Means leave out d1: MCC and AUC need both classes."]
+
+
+def test_a_comparison_shows_means_over_shared_datasets_and_spells_a_tiny_p():
+    table = medians(good=[0.5 + i / 100 for i in range(13)], poor=[0.25] * 13 + [0.9])
+    [shown] = tables.of_comparison(summary.pairs(table, "f1", "poor"), "poor", narrow=True).values()
+    assert formats.cells(shown) == [
+        ["Method", "Mean", "Diff.", "W/T/L", "Holm's p", "Cliff's delta"],
+        ["good", "0.560", "0.310", "13/0/0", "<0.001", "1.000"],
+        ["poor", "0.250", "", "", "", ""],
+    ]
+
+
+def test_one_dataset_is_too_few_for_a_test_and_a_measure_may_be_spelt_as_printed(sample, caplog):
+    dq.experiment("synth_elm", method="cla")
+    assert set(dq.compare(measure="F1")["measure"]) == {"f1"}
+    assert "F1 on 1 dataset. That is too few" in caplog.text
+    assert "Friedman" not in caplog.text
+
+
+def test_latex_fits_the_page_of_an_article(sample, run, needs):
+    pdflatex = needs(shutil.which("pdflatex"), "needs pdflatex")
+    commands = (
+        "experiment --method within_project,earlier_releases,log_naive_bayes --repeats 1",
+        "compare",
+        "compare --against manual_down",
+        "leak-cost synth_alder_1_0 --learner naive_bayes",
+    )
+    body = "\n".join(run(*command.split(), "--format", "latex").stdout for command in commands)
+    assert r"Method & Recall & Precision & F1 & GMean & MCC & AUC \\" in body
+    Path("paper.tex").write_text(
+        r"\documentclass{article}\usepackage{booktabs}\setlength{\parindent}{0pt}"
+        + f"\\begin{{document}}\n{body}\\end{{document}}"
+    )
+    subprocess.run([pdflatex, "-interaction=batchmode", "paper.tex"], check=True)
+    assert "Overfull" not in Path("paper.log").read_text()
 
 
 def test_a_lower_false_alarm_rate_ranks_first():
@@ -54,7 +109,7 @@ def test_a_stored_experiment_is_compared_as_scipy_would(sample, run):
     assert pairs.select("method", "losses", "rank").row(0) == ("flag_all", 9, 3)
 
     latex = run("compare", "--format", "latex").stdout
-    assert latex.startswith(r"\begin{tabular}")
+    assert latex.startswith("% Mean MCC over 9 datasets\n\\begin{tabular}")
     assert r"cla & flag\_all" in latex
 
 

@@ -14,15 +14,18 @@ from sklearn.svm import LinearSVC
 from sklearn.tree import ExtraTreeClassifier
 
 import dq
+from dq.experiments import loop
 from dq.experiments.methods import METHODS
 from dq.learners import gis
 
 
 def test_a_bare_experiment_prints_every_dataset_then_means_and_a_verdict(sample, run):
     done = run("experiment", "--repeats", 2)
-    medians, means = done.stdout.split("Means over the datasets")
-    assert len(re.findall(r"^synth_\w+ +gis ", medians, re.MULTILINE)) == 9
-    assert re.findall(r"^(\w+) +9 ", means, re.MULTILINE) == [
+    scores, means = done.stdout.split("Means over 9 datasets")
+    assert scores.startswith("MCC on each dataset")
+    assert len(re.findall(r"^synth_\w+( +-?\d\.\d{3}){7}$", scores, re.MULTILINE)) == 9
+    assert "manual_down flags the larger half" in done.stderr
+    assert re.findall(r"^(\w+) +\d", means, re.MULTILINE) == [
         *("gis", "nn_filter", "naive", "within_project", "recommended", "manual_down", "flag_all")
     ]
     assert max(map(len, done.stdout.splitlines())) <= 100
@@ -93,6 +96,29 @@ def test_an_estimator_that_takes_groups_and_projects_is_given_them(sample):
     assert own.equals(ours)
 
 
+def test_one_named_estimator_needs_no_list(add, modules):
+    add(mill=modules(1), shop=modules(2))
+    for method, names in (("mine", {"mine"}), ("cla", {"cla", "linear_svc"})):
+        table = dq.experiment(method=(method, LinearSVC(random_state=0)))
+        assert set(table["method"]) == {*names, "manual_down", "flag_all"}
+
+
+def test_a_tiny_pool_is_warned_of(add, modules, caplog):
+    add(shop=modules(1), mill=modules(2, 1))
+    dq.experiment(method="naive")
+    assert "too small to trust for shop (1 row)." in caplog.text
+
+
+def test_the_last_tasks_are_short_so_that_workers_finish_together(add, modules, monkeypatch):
+    add(shop=modules(1), mill=modules(2))
+    lengths, run = [], loop.run
+    monkeypatch.setattr(
+        loop, "run", lambda s, task: lengths.append(len(task.repeats)) or run(s, task)
+    )
+    dq.experiment(method="gis", repeats=8, jobs=1)
+    assert lengths[:5] == [8, 4, 2, 1, 1]
+
+
 def test_a_regressor_is_not_taken_for_a_classifier(add, modules):
     add(mill=modules(1), shop=modules(2))
     with pytest.raises(dq.DqError, match="must give 0 or 1"):
@@ -135,7 +161,7 @@ def test_awkward_datasets_do_not_sink_the_run(add, modules, caplog, learner):
     assert "Left out flat: no row in the view clean" in caplog.text
     assert "on single: no metric is left in the view clean" in caplog.text
     assert "tiny has 4 folds" in caplog.text
-    assert re.search("On single and spotless, .*auc are undefined", caplog.text)
+    assert "Means leave out single and spotless" in caplog.text
 
 
 @pytest.mark.filterwarnings("ignore:overflow")
@@ -154,7 +180,7 @@ def test_a_single_dataset_gets_the_methods_that_need_no_other(add, modules):
 
 
 def test_a_pool_of_nothing_but_the_targets_rows_gives_no_result(add, modules):
-    add(shop=modules(1), mill=modules(1))
+    add(shop=modules(1), mill=modules(1).with_columns(bug=1 - pl.col("bug")))
     with pytest.raises(dq.DqError, match="every row of the pool equals a row of the target"):
         dq.experiment(method="naive")
     assert dq.sql("from experiments").is_empty()

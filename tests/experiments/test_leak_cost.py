@@ -35,3 +35,21 @@ def test_the_interval_is_that_of_a_paired_t_test_and_is_stored(sample, run):
 def test_one_repeat_is_too_few_for_an_interval():
     with pytest.raises(dq.DqError, match="at least 2 repeats"):
         dq.leak_cost(repeats=1)
+
+
+def test_few_repeats_come_with_a_caution(sample, run):
+    command = ("leak-cost", "synth_elm", "--learner", "naive_bayes")
+    assert "very wide" in run(*command, "--repeats", 2).stderr
+    assert "very wide" not in run(*command).stderr
+
+
+@pytest.mark.parametrize(
+    ("columns", "reason"),
+    [({"bug": 0}, "needs both classes"), ({"wmc": 1, "rfc": 2, "loc": 3}, "cannot be split")],
+)
+def test_a_dataset_that_cannot_be_scored_fails_and_says_why_once(
+    add, modules, run, columns, reason
+):
+    add(shop=modules(1).with_columns(**columns))
+    done = run("leak-cost", "--learner", "naive_bayes", status=2)
+    assert (done.stdout, done.stderr.count(reason)) == ("", 1)

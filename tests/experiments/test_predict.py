@@ -128,9 +128,49 @@ def test_one_row_with_a_gap_and_no_size_is_still_ranked():
         (CK_FILE, "-3", "number of lines"),
         (pl.DataFrame({"wmc": [1, 5]}), 100, "--size"),
         (SAMPLE, None, "one file"),
-        ("absent.csv", None, "does not exist"),
+        ("absent.csv", None, "does not exist. Give the path of one file"),
     ],
 )
 def test_bad_input_is_refused_with_the_reason(file, budget, message):
     with pytest.raises(dq.DqError, match=message):
         dq.predict(file, budget=budget)
+
+
+@pytest.mark.parametrize(
+    ("columns", "options", "note"),
+    [
+        (["wmc", "rfc"], {"budget": "20%"}, "20% of the modules, not of the lines"),
+        (["wmc", "loc"], {"budget": 20}, "Did you mean 20%?"),
+        (
+            ["wmc", "loc"],
+            {"project": "shopp"},
+            "no project shopp, so --project leaves nothing out. Did you mean shop?",
+        ),
+    ],
+)
+def test_a_likely_slip_is_pointed_out(add, modules, caplog, columns, options, note):
+    add(shop=modules(1))
+    dq.predict(modules(2).select(columns), **options)
+    assert note in caplog.text
+
+
+def test_only_gaps_that_the_model_sees_are_reported(add, modules, caplog):
+    add(shop=modules(1))
+    target = pl.DataFrame({"wmc": [1, 5, 9], "tcc": [0.5, None, 0.1], "loc": [423, None, 100]})
+    dq.predict(target)
+    assert "the file's median: loc." in caplog.text
+
+
+def test_whole_sizes_print_whole_and_the_rule_and_a_source_of_data_are_given(run):
+    Path("few.csv").write_text("name,wmc,loc\nA,9,423\nB,5,\nC,1,100\n")
+    done = run("predict", "few.csv")
+    assert " 423 " in done.stdout
+    assert "a high and a low group" in done.stderr
+    assert "dq ingest --collection jureczko" in done.stderr
+
+
+def test_a_copy_teaches_once_and_a_tiny_pool_is_warned_of(add, modules, caplog):
+    add(mill=modules(1, 30), shop=modules(1, 30))
+    dq.predict(modules(2))
+    assert "Learned from mill," in caplog.text
+    assert "too small to trust for the file (30 rows)" in caplog.text

@@ -201,3 +201,25 @@ def test_a_seed_gives_one_result_whatever_the_threads_and_the_other_methods(add,
     assert alone.equals(results(["cla", "gis", "naive", "within_project"], jobs=5))
     for method in methods:
         assert not alone.filter(method=method).equals(results(method, seed=1))
+
+
+@pytest.mark.parametrize("protocol", [{}, {"view": "prepared", "allow_overlap": True}])
+def test_a_copy_counts_once_and_teaches_neither_its_original_nor_its_releases(
+    add, modules, caplog, protocol
+):
+    copy = modules(1).reverse().select("loc", "rfc", "wmc", "bug")
+    add(farm=modules(1), shop_1=copy, shop_2=modules(2), mill=modules(3, 70))
+    table = dq.experiment(method="naive", **protocol).filter(method="naive")
+    assert dict(table.select("dataset", "pool_rows").rows()) == {
+        "farm": 70,
+        "shop_2": 70,
+        "mill": 120,
+    }
+    assert "Left out shop_1: a copy of farm" in caplog.text
+    assert dq.sql("from experiment_status")["is_current"].all()
+
+
+def test_a_copy_that_lacks_a_column_still_teaches_its_original_nothing(add, modules):
+    add(farm=modules(1), shop=modules(1).drop("rfc"), mill=modules(3, 70))
+    table = dq.experiment(method="naive")
+    assert [row_of(table, name, "naive")["pool_rows"] for name in ("farm", "shop")] == [70, 70]

@@ -99,7 +99,7 @@ def test_an_experiment_page_has_settings_scores_figures_and_tests(audit):
         "violins.pdf",
     }
     assert re.search(
-        r"flag\\_all & 4 & 1\.000 .* & 0\.000 & 0\.500", (folder / "tables/means.tex").read_text()
+        r"flag\\_all & 1\.000 .* & 0\.000 & 0\.500", (folder / "tables/means.tex").read_text()
     )
 
 
