@@ -4,12 +4,14 @@ import os
 from pathlib import Path
 
 from dq import database
-from dq.database import Connection, Location, catalog, scripts
+from dq.database import Connection, Location, catalog
 from dq.database.catalog import Names
 from dq.errors import DqError
 from dq.leakage.folds import check_settings, describe_stored
 from dq.progress import log, track
 from dq.table import Table
+
+_ROWS_SORTED_AT_ONCE = 4_000_000
 
 
 def overlap(
@@ -60,6 +62,26 @@ def overlap(
 
 def _seen_data(
     con: Connection, source: str, folds: int, repeats: int, seed: int
-) -> dict[str, float]:
-    query = scripts.text("leakage/overlap.sql")
-    return Table.of(con.sql(query, params=[source, folds, repeats, seed])).records()[0]
+) -> dict[str, float | None]:
+    """All None if the view has no rows."""
+    # With its group for its only metric, a row has the twins that it had.
+    [(rows,)] = con.execute(
+        "create or replace temp table dq_groups as from main.row_groups(?)", [source]
+    ).fetchall()
+    [(repeated, expected)] = con.execute(
+        "from main.expected_seen_data('dq_groups', ?)", [folds]
+    ).fetchall()
+    batch = max(1, _ROWS_SORTED_AT_ONCE // max(rows, 1))
+    seen = in_metrics = 0.0
+    for done in range(0, repeats if rows else 0, batch):
+        count = min(batch, repeats - done)
+        query = "from main.seen_data('dq_groups', ?, ?, ?, done := ?)"
+        [(with_label, without)] = con.execute(query, [folds, count, seed, done]).fetchall()
+        seen += with_label * count / repeats
+        in_metrics += without * count / repeats
+    return {
+        "repeated_percent": repeated,
+        "seen_percent": seen if rows else None,
+        "expected_percent": expected,
+        "seen_metrics_percent": in_metrics if rows else None,
+    }

@@ -3,12 +3,13 @@
 create macro mix_round(x) as (xor(x, x >> 16) * 73244475) & 4294967295;
 create macro mix(x) as main.mix_round(main.mix_round(x::bigint & 4294967295));
 
-create macro shuffles(repeats, seed) as table
+create macro shuffles(repeats, seed, done := 0) as table
     select range::integer as repeat, main.mix(main.mix(seed) + range) as salt
-    from range(1, repeats + 1);
+    from range(done + 1, done + repeats + 1);
 
 -- Stratified folds as most tools make them: shuffle, order by label, deal out in turn.
-create macro plain_folds(source, folds, repeats, seed) as table
+-- `done` skips the first repeats, for working in batches.
+create macro plain_folds(source, folds, repeats, seed, done := 0) as table
     with modules as materialized (
         select *, main.mix(row_id) as mixed_id from main.row_groups(source)
     )
@@ -24,7 +25,7 @@ create macro plain_folds(source, folds, repeats, seed) as table
             ) - 1
         ) % folds + 1 as fold
     from modules
-    cross join main.shuffles(repeats, seed);
+    cross join main.shuffles(repeats, seed, done := done);
 
 comment on macro mix_round is -- noqa: PRS
 'One round of mix';

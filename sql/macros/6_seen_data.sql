@@ -21,10 +21,10 @@ create macro seen_rows(assigned) as table
         coalesce(sum(members) filter (where is_seen_in_metrics), 0) as seen_in_metrics
     from judged;
 
-create macro seen_data(source, folds, repeats, seed) as table
+create macro seen_data(source, folds, repeats, seed, done := 0) as table
     with assigned as ( -- noqa: ST03
         select *
-        from main.plain_folds(source, folds, repeats, seed)
+        from main.plain_folds(source, folds, repeats, seed, done := done)
         -- Most rows have no twin, and cannot be seen.
         where group_id in (
             select group_id from main.row_groups(source)

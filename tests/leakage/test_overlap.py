@@ -53,3 +53,10 @@ def test_a_release_repeats_much_of_the_one_before(data):
 def test_datasets_with_no_metric_in_common_are_not_called_free_of_leaks(sample):
     with pytest.raises(dq.DqError, match="no metric in common"):
         dq.overlap(train="synth_elm", test="synth_rover")
+
+
+def test_batches_of_repeats_give_what_one_query_gives(sample, monkeypatch):
+    monkeypatch.setattr("dq.leakage.overlap._ROWS_SORTED_AT_ONCE", 2000)
+    found = dq.overlap("synth_rover", repeats=10, seed=3)
+    whole = dq.sql("from seen_data('synth_rover.prepared', 10, 10, 3)")
+    assert found.select(whole.columns).row(0) == pytest.approx(whole.row(0), rel=1e-12)
