@@ -102,9 +102,7 @@ def as_markdown(table: Tabular) -> str:
 
 def as_latex(table: Tabular) -> str:
     """A `tabular` with the rules of the booktabs package."""
-    header, *rows = (
-        " & ".join(text.translate(_LATEX) for text in row) + r" \\" for row in cells(table)
-    )
+    header, *rows = (" & ".join(map(_latex_text, row)) + r" \\" for row in cells(table))
     alignment = "".join("r" if is_numeric else "l" for is_numeric in numeric_columns(table))
     lines = [rf"\begin{{tabular}}{{{alignment}}}", r"\toprule", header, r"\midrule", *rows]
     return "\n".join([*lines, r"\bottomrule", r"\end{tabular}", ""])
@@ -116,6 +114,11 @@ FORMATS: dict[str, Callable[[Tabular], str]] = {
     "markdown": as_markdown,
     "latex": as_latex,
 }
+
+
+def _latex_text(text: str) -> str:
+    """A negative number gets a minus sign, not a hyphen."""
+    return re.sub(r"^-(?=[\d.]+(e-\d+)?$)", "$-$", text.translate(_LATEX))
 
 
 def _finite(value: Any) -> Any:

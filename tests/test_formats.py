@@ -47,7 +47,9 @@ def test_markdown_renders_any_text_as_that_text_in_one_cell(text):
 @given(awkward)
 def test_latex_leaves_no_special_character_bare(text):
     row = formats.as_latex(Table(["a"], [(text,)])).splitlines()[4].removesuffix(r" \\")
-    escapes = r"\\[&%$#_{}]|\\text(backslash|ascii\w+|less|greater|bar|quotedbl)\{\}|\{[\[*]\}"
+    escapes = (
+        r"\\[&%$#_{}]|\\text(backslash|ascii\w+|less|greater|bar|quotedbl)\{\}|\{[\[*]\}|^\$-\$"
+    )
     assert not set(re.sub(escapes, "", row)) & set("\\&%$#_{}~^<>|[*")
 
 

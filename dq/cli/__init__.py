@@ -42,7 +42,9 @@ def _before_any_command(
 
 def main() -> None:
     """Exit with 0 if all is well, 1 if the data failed a check, 2 if dq could not do the job."""
-    # Collecting the objects of numba or Polars on the way out would take tenths of a second.
+    # Collecting the objects of numba or Polars, as they load and on the way out, would take
+    # tenths of a second.
+    gc.set_threshold(100_000)
     atexit.register(gc.freeze)
     print_notes()
     stop_queries_on_ctrl_c()

@@ -1,6 +1,5 @@
 """Commands that learn from the datasets: experiments, comparisons and predictions."""
 
-import gc
 from pathlib import Path
 from typing import Annotated
 
@@ -17,6 +16,7 @@ from dq.cli.options import (
     Keep,
     NoHeader,
     Seed,
+    Sheet,
     Size,
     View,
 )
@@ -96,8 +96,6 @@ def experiment(
     Prints one measure on each dataset, then each method's means; CSV and JSON hold every measure.
     Results are stored as they finish, and the same command resumes.
     """
-    # Collecting every 700 objects would add a tenth of a second to loading numba and Polars.
-    gc.set_threshold(100_000)
     from dq.experiments import study, summary, tables
 
     measure = summary.choose_measure(measure)
@@ -201,6 +199,7 @@ def predict(
     keep: Keep = None,
     drop: Drop = None,
     no_header: NoHeader = False,
+    sheet: Sheet = None,
     db: Db = None,
     format: Format = "table",
 ) -> None:
@@ -220,6 +219,7 @@ def predict(
         keep=keep or (),
         drop=drop or (),
         header=not no_header,
+        sheet=sheet,
         db=db,
     )
     flagged = sum(row["flagged"] for row in ranked.records()) if budget else 0

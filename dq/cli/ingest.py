@@ -41,9 +41,7 @@ def ingest(
     keep: options.Keep = None,
     drop: options.Drop = None,
     no_header: options.NoHeader = False,
-    sheet: Annotated[
-        str | None, Option(metavar="NAME", help="The sheet of a workbook, if not its largest.")
-    ] = None,
+    sheet: options.Sheet = None,
     names: Annotated[
         Path | None, Option(metavar="FILE", help="Your own metric names: a CSV of name,metric.")
     ] = None,

@@ -32,3 +32,6 @@ Keep = Annotated[
 ]
 Drop = Annotated[list[str] | None, Option(metavar="COL", help="A column to leave out. Repeatable.")]
 NoHeader = Annotated[bool, Option("--no-header", help="The first row is data.")]
+Sheet = Annotated[
+    str | None, Option(metavar="NAME", help="A workbook's sheet, if not the largest.")
+]

@@ -65,6 +65,7 @@ def predict(
     keep: Iterable[str] = (),
     drop: Iterable[str] = (),
     header: bool = True,
+    sheet: str | None = None,
     db: Location = None,
 ) -> Table:
     """Rank the modules of a file or frame, the most suspect first. The database is only read.
@@ -76,7 +77,14 @@ def predict(
     limit = None if budget is None else Budget.of(budget)
     ids, keep, drop = ((c,) if isinstance(c, str) else tuple(c) for c in (ids, keep, drop))
     choices = ingestion.Choices(
-        project=project, label=False, size=size, ids=ids, keep=keep, drop=drop, header=header
+        project=project,
+        label=False,
+        size=size,
+        ids=ids,
+        keep=keep,
+        drop=drop,
+        header=header,
+        sheet=sheet,
     )
     target, names = _read(file, choices)
     if limit and target.size is None and not limit.is_percent:
