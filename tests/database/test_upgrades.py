@@ -32,7 +32,7 @@ def test_format_1_opens_with_its_data_and_results(format_1, caplog):
     assert dq.clean().select("rows", "clean_rows", "clean_metrics").row(0) == (15, 14, 2)
     assert "edited" not in caplog.text
     assert dq.sql(USERS_OWN).rows() == AS_LEFT
-    assert dq.sql("select count(*) from validations where is_current").item() == 6
+    assert dq.sql("select count(*) from validations where is_current").item() == 7
     assert set(dq.sql("from experiment_medians")["method"]) == {"cla", "manual_down", "flag_all"}
 
 
