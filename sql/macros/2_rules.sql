@@ -1,7 +1,12 @@
 create macro broken_rules(rule_view) as table
-    with failing as (
-        select row_id, columns('^breaks_')
+    with flags as (
+        -- A metric may be named so too, but is never a boolean.
+        select row_id, typeof(columns('^breaks_')) = 'BOOLEAN' and columns('^breaks_')::boolean
         from query_table(rule_view)
+    ),
+
+    failing as (
+        select * from flags
         where greatest(*columns('^breaks_'))
     )
 

@@ -17,11 +17,13 @@ measured as (
 
 select
     rules.* replace (
-        case when has_length and has_operators and has_operands then breaks_halstead_length end
-            as breaks_halstead_length,
-        case when has_complexity and has_operators then breaks_mccabe_bound end
+        case
+            when measured.has_length and measured.has_operators and measured.has_operands
+                then breaks_halstead_length
+        end as breaks_halstead_length,
+        case when measured.has_complexity and measured.has_operators then breaks_mccabe_bound end
             as breaks_mccabe_bound,
-        case when has_calls and has_operators then breaks_call_pair_bound end
+        case when measured.has_calls and measured.has_operators then breaks_call_pair_bound end
             as breaks_call_pair_bound
     )
 from rules

@@ -24,6 +24,10 @@ metrics as (
     left join main.repeated_metrics('prepared') as repeats using (metric)
 ),
 
+row_labels as (
+    select row_id, defective from prepared
+),
+
 -- With fewer than ten rows, a class is missing from some test fold of a 10-fold cross-validation.
 classes as (
     select
@@ -31,7 +35,7 @@ classes as (
         count(row_id) as class_rows,
         case when sum(count(row_id)) over () > 0 then class_rows < 10 end as is_rare_class
     from (values ('defective', true), ('clean', false)) as labels (class, defective)
-    left join prepared using (defective)
+    left join row_labels using (defective)
     group by labels.class
 )
 

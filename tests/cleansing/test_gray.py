@@ -1,10 +1,13 @@
 import csv
+import re
 
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 import dq
+from dq.database import scripts
+from dq.ingestion import names
 
 
 def test_every_count_on_the_nasa_sets_is_the_reference_count(nasa, reference):
@@ -110,3 +113,14 @@ def test_stage_5_does_what_a_set_and_a_loop_do(ingest_csv, rows):
 def test_a_dataset_with_no_metric_left_still_has_its_views(ingest_csv, text):
     ingest_csv("d", text)
     assert dq.load("d").rows() == [(1, True)]
+
+
+def test_a_metric_may_have_any_name_that_the_sql_uses(ingest_csv):
+    words = set(re.findall(r"[a-z]\w*", scripts.text("rules") + scripts.text("recipes/gray")))
+    own = {"row_id", "defective", "bug"} | names.known_metrics()
+    metrics = ["breaks_count", *sorted(w for w in words - own if not w.startswith("breaks_"))]
+    rows = [",".join([str(n)] * len(metrics)) + f",{n % 2}" for n in (1, 2, 3, 3)]
+    ingest_csv("d", "\n".join([",".join([*metrics, "bug"]), *rows]), keep=metrics, label="bug")
+    assert dq.load("d", "removed").select("row_id", "reason").rows() == [(4, "repeated")]
+    assert dq.clean().select("stage4_removed", "clean_rows").row(0) == (0, 3)
+    assert "error" not in dq.validate(suite="ml_ready")["status"]

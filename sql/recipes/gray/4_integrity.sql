@@ -1,4 +1,4 @@
--- Stage 4: remove rows that cannot be true. The rules are in rules/nasa_integrity.sql.
+-- Stage 4: remove rows that cannot be true. The rules are in rules/2_nasa_integrity.sql.
 create view stage4_no_impossible_rows as
 select *
 from stage3_gaps_filled

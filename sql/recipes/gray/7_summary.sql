@@ -10,15 +10,20 @@ with row_counts as (
     from nasa_integrity
 ),
 
+-- Without the metrics, one of which may be named `stage` or `reason`.
+labels as (
+    select row_id, defective from prepared
+),
+
 removals as (
     select
         count(*) as removed_rows,
-        count(*) filter (where prepared.defective) as removed_defective,
+        count(*) filter (where defective) as removed_defective,
         count(*) filter (where stage = 4) as stage4_removed,
         count(*) filter (where reason = 'repeated') as repeated_rows,
         count(*) filter (where reason = 'inconsistent') as inconsistent_rows
     from removed
-    inner join prepared using (row_id)
+    inner join labels using (row_id)
 ),
 
 metric_counts as (
