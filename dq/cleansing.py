@@ -96,4 +96,6 @@ def _count_removed(con: Connection, dataset: str, recipe: str) -> tuple[int, Rem
         raise DqError(f"The view {recipe}_removed lacks the column {min(lacking)}.")
     [(rows,)] = con.sql(f"select count(*) from {scripts.quoted(dataset, 'prepared')}").fetchall()
     stages = con.execute(scripts.text("datasets/removed_by_stage.sql"), [removed]).fetchall()
+    if any(stage is None for stage, _, _ in stages):
+        raise DqError(f"A row of {dataset}.{recipe}_removed has no stage. Give each row one.")
     return rows, Counter({(stage, reason): count for stage, reason, count in stages})

@@ -1,5 +1,9 @@
 """Everything that dq derives from a dataset's `prepared` view."""
 
+from itertools import dropwhile
+
+import duckdb
+
 from dq import bundled
 from dq.database import definitions, scripts
 from dq.database.connection import Connection
@@ -28,9 +32,7 @@ def build(con: Connection, name: str) -> None:
     built = definitions.parts(con, name)
     definitions.drop(con, name)
     definitions.create(con, name, RULES, scripts.text(RULES))
-    for recipe, own_sql in ({DEFAULT_RECIPE: None} | built).items():
-        if own_sql or recipe in recipes():
-            build_recipe(con, name, recipe, own_sql)
+    _create_recipes(con, name, {DEFAULT_RECIPE: None} | built)
 
     with scripts.using(con, name):
         con.execute("delete from main.cleansing_summary where dataset = ?", [name])
@@ -39,16 +41,21 @@ def build(con: Connection, name: str) -> None:
             [name],
         )
         con.execute(scripts.text("datasets/record_hashes.sql"), [name, checksum(con, name)])
-
-    settings = "select view_name, folds, repeats, seed from main.fold_settings where dataset = ?"
-    for view, folds, repeats, seed in con.execute(settings, [name]).fetchall():
-        assign_folds(con, name, view, folds, repeats, seed)
+    _reassign_folds(con, name)
 
 
-def build_recipe(con: Connection, name: str, recipe: str, own_sql: str | None = None) -> None:
-    """Build a recipe's views: from `own_sql` if it is a user's, else from the bundled files."""
-    sql = own_sql or scripts.text(f"recipes/{recipe}")
-    definitions.create(con, name, recipe, sql, keep_sql=own_sql is not None)
+def build_recipe(con: Connection, name: str, recipe: str, own_sql: str | None) -> None:
+    """Build a recipe's views: from `own_sql` if it is a user's, else from the bundled files.
+
+    What may rest on its old views is built again too: the later recipes, and the folds.
+    """
+    built = definitions.parts(con, name)
+    affected = dict(dropwhile(lambda part: part[0] != recipe, (built | {recipe: own_sql}).items()))
+    for part in reversed(affected):
+        definitions.drop(con, name, part)
+    _create_recipes(con, name, affected)
+    if recipe in built:
+        _reassign_folds(con, name)
 
 
 def assign_folds(
@@ -87,6 +94,26 @@ def drop(con: Connection, name: str) -> None:
         log.warning("Your own objects stay in schema %s: %s.", name, ", ".join(n for (n,) in own))
     else:
         con.execute(f"drop schema if exists {scripts.quoted(name)}")
+
+
+def _create_recipes(con: Connection, name: str, own_sql: dict[str, str | None]) -> None:
+    for recipe, sql in own_sql.items():
+        if sql:
+            definitions.create(con, name, recipe, sql, keep_sql=True)
+        elif recipe in recipes():
+            definitions.create(con, name, recipe, scripts.text(f"recipes/{recipe}"))
+
+
+def _reassign_folds(con: Connection, name: str) -> None:
+    settings = "select view_name, folds, repeats, seed from main.fold_settings where dataset = ?"
+    for view, folds, repeats, seed in con.execute(settings, [name]).fetchall():
+        try:
+            con.sql(f"select row_id, defective from {scripts.quoted(name, view)}")
+        except (duckdb.BinderException, duckdb.CatalogException):
+            _drop_folds(con, name)
+            log.warning("Dropped the folds of %s.%s, as that view cannot be read.", name, view)
+        else:
+            assign_folds(con, name, view, folds, repeats, seed)
 
 
 def _drop_folds(con: Connection, name: str) -> None:

@@ -116,3 +116,52 @@ def test_a_recipe_that_goes_wrong_changes_nothing(ingest_csv, sql, cause):
     with pytest.raises(dq.DqError, match=cause):
         dq.clean(recipe="mine")
     assert Path("dq.duckdb").read_bytes() == before
+
+
+def upgrade():
+    """Make the next command take the file for one of an older dq."""
+    dq.sql("delete from dq_sql_files")
+
+
+def test_folds_and_validations_follow_a_changed_recipe(ingest_csv):
+    ingest_csv("d", "a,b,bug\n" + "\n".join(f"{n % 3},{n},{n % 2}" for n in range(12)))
+    write_recipe("create view mine as from prepared")
+    dq.clean(recipe="mine")
+    dq.folds(view="mine", folds=3)
+    dq.validate(suite="ml_ready", view="mine")
+    dq.validate(suite="ml_ready")
+    current = "select distinct view_name from validations where is_current order by all"
+    dq.clean(recipe="mine")
+    assert dq.sql(current)["view_name"].to_list() == ["mine", "prepared"]
+
+    write_recipe("create view mine as select * exclude (b) from prepared")
+    dq.clean(recipe="mine")
+    assert dq.overlap(view="mine", repeats=1)["stored_folds_percent"].item() == 0
+    assert dq.sql(current)["view_name"].to_list() == ["prepared"]
+
+
+def test_folds_of_a_view_that_is_gone_do_not_block_an_upgrade(ingest_csv):
+    ingest_csv("d", PAIRS)
+    dq.sql("create view d.mine as from d.prepared")
+    dq.folds(view="mine", folds=2)
+    dq.sql("drop view d.mine")
+    upgrade()
+    assert dq.sql("from fold_settings").is_empty()
+
+
+def test_a_recipe_that_rests_on_a_rebuilt_one_survives_an_upgrade(ingest_csv):
+    ingest_csv("d", PAIRS)
+    write_recipe("create view mine as from keep_defective")
+    for recipe in ("keep_defective", "mine", "keep_defective"):
+        dq.clean(recipe=recipe)
+    upgrade()
+    assert dq.load("d", "mine")["row_id"].to_list() == [2, 4, 6]
+
+
+def test_a_removed_row_needs_a_stage(ingest_csv):
+    ingest_csv("d", PAIRS)
+    write_recipe("")
+    sql = Path("mine/1.sql")
+    sql.write_text(sql.read_text().replace("1 as stage", "nullif(row_id, 4) as stage"))
+    with pytest.raises(dq.DqError, match="has no stage"):
+        dq.clean(recipe="mine")
