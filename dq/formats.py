@@ -91,11 +91,15 @@ def as_csv(table: Tabular) -> str:
     return text.getvalue()
 
 
+def markdown_text(text: str) -> str:
+    """A line of text with nothing in it that Markdown would take for markup."""
+    # An underscore inside a word is not markup, and metric names are full of them.
+    return re.sub(r"[\\`*\[\]<>|&~$!]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", text)
+
+
 def as_markdown(table: Tabular) -> str:
     """A pipe table."""
-    # An underscore inside a word is not markup, and metric names are full of them.
-    markup = r"[\\`*\[\]<>|&~$!]|(?<![^\W_])_|_(?![^\W_])"
-    header, *rows = ([re.sub(markup, r"\\\g<0>", text) for text in row] for row in cells(table))
+    header, *rows = (list(map(markdown_text, row)) for row in cells(table))
     rule = ["---:" if is_numeric else "---" for is_numeric in numeric_columns(table)]
     return "".join(f"| {' | '.join(row)} |\n" for row in (header, rule, *rows))
 
@@ -122,9 +126,9 @@ def _latex_text(text: str) -> str:
 
 
 def _finite(value: Any) -> Any:
-    """JSON has no NaN or infinity."""
+    """JSON has no NaN or infinity, and no key but text."""
     if isinstance(value, dict):
-        return {key: _finite(item) for key, item in value.items()}
+        return {str(key): _finite(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
         return [_finite(item) for item in value]
     return None if isinstance(value, float) and not math.isfinite(value) else value

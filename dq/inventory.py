@@ -57,11 +57,16 @@ def query(sql: str, db: Location = None) -> Iterator[duckdb.DuckDBPyRelation]:
         if not statements:
             raise DqError('The query is empty. Try: dq sql "from cleansing_summary"')
         if all(statement.type in _READING for statement in statements):
-            yield _select(con, sql)
+            yield _named_apart(_select(con, sql))
             return
     with database.editing(db) as con:
         result = con.sql(sql)
-        yield con.sql("select true as done") if result is None else result
+        yield con.sql("select true as done") if result is None else _named_apart(result)
+
+
+def _named_apart(result: duckdb.DuckDBPyRelation) -> duckdb.DuckDBPyRelation:
+    """Of two columns with one name, as a join can give, a JSON object would keep only one."""
+    return result if len(set(result.columns)) == len(result.columns) else result.select("*")
 
 
 def _select(con: database.Connection, sql: str) -> duckdb.DuckDBPyRelation:

@@ -6,7 +6,9 @@ import re
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
+from sklearn.dummy import DummyClassifier
 
+import dq
 from dq import formats
 from dq.table import Table
 
@@ -66,3 +68,15 @@ def test_a_wide_table_fits_100_columns_and_cuts_no_value(sample, run):
     shown = run("sql", f"select {columns}").stdout
     assert max(map(len, shown.splitlines())) <= 100
     assert all(str(1_000_000 + i) in shown for i in range(40))
+
+
+def test_json_keeps_columns_of_one_name_and_maps_with_any_keys(sample, run):
+    query = "select 1 as a, 2 as a, map {date '2020-01-31': 3} as m"
+    [row] = run("sql", query, "--format", "json").json
+    assert list(row.values()) == [1, 2, {"2020-01-31": 3}]
+
+
+def test_a_methods_name_is_text_in_the_title_of_a_markdown_table(sample, run):
+    dq.experiment(["synth_birch", "synth_elm"], method=("<b>mine", DummyClassifier()), repeats=1)
+    title = run("compare", "--against", "<b>mine", "--format", "markdown").stdout.splitlines()[0]
+    assert "Against &lt;b&gt;mine" in MarkdownIt().render(title)

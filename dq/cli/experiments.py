@@ -22,7 +22,7 @@ from dq.cli.options import (
 )
 from dq.cli.printing import show
 from dq.errors import DqError
-from dq.formats import cell
+from dq.formats import cell, markdown_text
 from dq.progress import log
 from dq.table import Table
 
@@ -240,9 +240,8 @@ def _present(whole: Table, titled: dict[str, Table], format: FormatName) -> None
         return
     for number, (title, table) in enumerate(titled.items()):
         line = cell("", title)
-        print(
-            "\n" * bool(number) + {"latex": f"% {line}", "markdown": f"{line}\n"}.get(format, line)
-        )
+        titles = {"latex": f"% {line}", "markdown": f"{markdown_text(line)}\n"}
+        print("\n" * bool(number) + titles.get(format, line))
         show(table, format)
 
 
