@@ -141,7 +141,7 @@ def test_every_role_can_be_chosen_by_either_spelling(examine, classes):
 @pytest.mark.parametrize(
     ("choices", "message"),
     [
-        ({"label": "bgu"}, "no column named 'bgu'. Choose from: bug"),
+        ({"label": "bgu"}, "no column named 'bgu'. Did you mean bug"),
         ({"size": "file"}, "holds text"),
         ({"label": "bug", "keep": ("bug",)}, "two roles"),
         ({"keep": ("loc",), "drop": ("loc",)}, "two roles"),

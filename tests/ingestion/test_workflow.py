@@ -132,7 +132,7 @@ def test_a_folder_gives_its_data_files_and_of_an_mdp_folder_only_the_metrics(wri
         ({"paths": []}, "one or more paths"),
         ({"paths": 3}, "one or more paths"),
         ({"name": "one"}, "--name names one dataset"),
-        ({"collection": "nasa"}, "Choose from: nasa_mdp"),
+        ({"collection": "nasa"}, "Did you mean nasa_mdp\\? Choose from herbold2018, "),
     ],
 )
 def test_nothing_to_load_is_refused_before_a_database_is_made(arguments, message):

@@ -92,7 +92,7 @@ def test_a_sheet_is_chosen_by_name_in_any_case(read, refusal):
         book.add_worksheet("Blank")
     table = read(BOOK, sheet="small")
     assert (table.rows, table.notes) == ([(5,)], ())
-    assert "no sheet named 'Smal'. Choose from: Small" in refusal(BOOK, sheet="Smal")
+    assert "no sheet named 'Smal'. Did you mean Small" in refusal(BOOK, sheet="Smal")
     assert "it is empty" in refusal(BOOK, sheet="Blank")
     assert "no workbook" in refusal("a\n1\n", sheet="Small")
 
