@@ -132,6 +132,6 @@ def _plain_errors() -> Iterator[None]:
         raise DqError(explain(error)) from error
     except RuntimeError as error:
         # How DuckDB reports Ctrl-C during a query.
-        if isinstance(error.__cause__, KeyboardInterrupt):
+        if str(error) == "Query interrupted":
             raise KeyboardInterrupt from error
         raise

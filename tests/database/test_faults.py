@@ -125,14 +125,15 @@ def test_ctrl_c_stops_a_write_quietly_and_undoes_it(rover, state):
     assert state() == before
 
 
-def test_ctrl_c_during_ingest_leaves_the_old_state(rover, state):
-    write_rows("big.csv", 300_000)
+def test_ctrl_c_at_any_point_of_ingest_leaves_the_old_state(rover, state):
+    write_rows("big.csv", 1_500_000)
     before = state()
-    process = holding_the_database([*DQ, "ingest", "big.csv"])
-    time.sleep(0.1)
-    process.send_signal(signal.SIGINT)
-    assert process.wait(timeout=60) == 130
-    assert state() == before
+    for delay in (0.02, 0.05, 0.1, 0.15, 0.2, 0.3):
+        process = holding_the_database([*DQ, "ingest", "big.csv"])
+        time.sleep(delay)
+        process.send_signal(signal.SIGINT)
+        assert process.wait(timeout=60) == 130
+        assert state() == before
 
 
 @pytest.mark.parametrize("format", ["table", "csv", "json"])
