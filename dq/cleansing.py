@@ -61,7 +61,7 @@ def _by_stage(counts: dict[str, tuple[int, Removed]]) -> Table:
 
 
 def _stored_summary(datasets: Names, collection: str | None, db: Location) -> Table:
-    """Ingest has built Gray's views, and every session keeps them up to date."""
+    """Ingest has built Gray's views, and opening the file brings them up to date."""
     with database.reading(db) as con:
         names = [dataset.name for dataset in catalog.select(con, datasets, collection)]
         query = "from cleansing_summary where list_contains(?, dataset) order by dataset"

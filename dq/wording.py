@@ -1,4 +1,4 @@
-"""Column names, values and counts, spelt for a reader."""
+"""Column names and values, spelt for a reader."""
 
 from collections.abc import Sequence
 from decimal import Decimal
@@ -55,14 +55,6 @@ def cell(value: Any, column: str = "") -> str:
     if isinstance(value, float) and not (column in _P_VALUES or column.endswith("percent")):
         return f"{value:z.3f}"
     return formats.cell(column, value)
-
-
-def counted(number: int, noun: str) -> str:
-    """
-    >>> counted(1, "row"), counted(1200, "row")
-    ('1 row', '1,200 rows')
-    """
-    return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
 def readable(table: Tabular, headings: Sequence[str] | None = None) -> Table:

@@ -1,10 +1,8 @@
 """Finding datasets, their views and the collections that they belong to."""
 
-import csv
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cache
 
 import duckdb
 
@@ -35,11 +33,9 @@ def dataset_name(text: str) -> str:
     return re.sub(r"\W", "_", text.lower())
 
 
-@cache
 def collections() -> list[dict[str, str]]:
     """Each downloadable file: its `dataset`, `collections`, `file`, `sha256` and `url`."""
-    with (bundled.DATA / "collections.csv").open(encoding="utf-8", newline="") as file:
-        return list(csv.DictReader(file))
+    return bundled.rows("collections.csv")
 
 
 def members(collection: str) -> list[dict[str, str]]:

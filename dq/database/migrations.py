@@ -43,7 +43,7 @@ def upgrade(con: Connection) -> None:
 
     with scripts.transaction(con):
         for number, folder in enumerate(pending, start=stored + 1):
-            scripts.run(con, f"migrations/{folder}")
+            con.execute(scripts.text(f"migrations/{folder}"))
             con.execute("insert into dq_migrations values (?, current_localtimestamp())", [number])
         definitions.create(con, "main", "macros", scripts.text("macros"))
         # An edited dataset may be past building, which must not hold up the others.

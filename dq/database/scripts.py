@@ -1,4 +1,4 @@
-"""The static SQL files: reading, versioning and running them."""
+"""The static SQL files: reading and versioning them, and the scopes that they run in."""
 
 import hashlib
 from collections.abc import Iterator
@@ -36,12 +36,6 @@ def text(path: str) -> str:
 def version(*paths: str) -> str:
     """A short digest that changes whenever the SQL at any of `paths` does."""
     return hashlib.sha256("".join(map(text, paths)).encode()).hexdigest()[:12]
-
-
-def run(con: Connection, path: str, schema: str = "main") -> None:
-    """Run a bundled file or folder, with its unqualified names in `schema`."""
-    with using(con, schema):
-        con.execute(text(path))
 
 
 @contextmanager

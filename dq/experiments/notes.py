@@ -5,9 +5,8 @@ from collections.abc import Iterable
 from typing import TypeVar
 
 from dq.errors import DqError
-from dq.phrases import listed
+from dq.phrases import counted, listed
 from dq.progress import log
-from dq.wording import counted
 
 Key = TypeVar("Key")
 

@@ -10,8 +10,7 @@ from dq.experiments.modules import Modules
 from dq.experiments.notes import Notes
 from dq.experiments.settings import Settings
 from dq.learners.coding import distinct
-from dq.phrases import listed
-from dq.wording import counted
+from dq.phrases import counted, listed
 
 _NO_SOURCE = {
     "other_projects": "the experiment has no other project",

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -16,12 +16,12 @@ from dq.errors import DqError
 from dq.experiments import modules, pools, teachers
 from dq.experiments.modules import Modules
 from dq.ingestion import sources
+from dq.ingestion.choices import Columns, several
 from dq.learners import recommended
 from dq.measures import Flags, Floats
-from dq.phrases import listed
+from dq.phrases import counted, listed
 from dq.progress import log
 from dq.table import Table
-from dq.wording import counted
 
 _DRIVERS = 3
 
@@ -61,9 +61,9 @@ def predict(
     budget: str | float | None = None,
     project: str | None = None,
     size: str | None = None,
-    ids: Iterable[str] = (),
-    keep: Iterable[str] = (),
-    drop: Iterable[str] = (),
+    ids: Columns = (),
+    keep: Columns = (),
+    drop: Columns = (),
     header: bool = True,
     sheet: str | None = None,
     db: Location = None,
@@ -75,14 +75,13 @@ def predict(
     `flagged`; without, those whose scores stand apart. The other options are those of `ingest`.
     """
     limit = None if budget is None else Budget.of(budget)
-    ids, keep, drop = ((c,) if isinstance(c, str) else tuple(c) for c in (ids, keep, drop))
     choices = ingestion.Choices(
         project=project,
         label=False,
         size=size,
-        ids=ids,
-        keep=keep,
-        drop=drop,
+        ids=several(ids),
+        keep=several(keep),
+        drop=several(drop),
         header=header,
         sheet=sheet,
     )

@@ -12,10 +12,10 @@ from dq.database import Location
 from dq.errors import DqError, unknown
 from dq.experiments import stored
 from dq.measures import Floats
-from dq.phrases import listed
+from dq.phrases import counted, listed
 from dq.progress import log
 from dq.table import Table
-from dq.wording import counted, heading
+from dq.wording import heading
 
 BASELINES = ("manual_down", "flag_all")
 MAIN_MEASURES = ("recall", "precision", "f1", "gmean", "mcc", "auc")

@@ -4,9 +4,9 @@ import math
 from typing import Any
 
 from dq.experiments import summary
-from dq.phrases import listed
+from dq.phrases import counted, listed
 from dq.table import Table
-from dq.wording import counted, heading, readable
+from dq.wording import heading, readable
 
 Titled = dict[str, Table]
 

@@ -1,9 +1,16 @@
 """What the user has said about a file. dq works out the rest."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, field
 from typing import Literal
+
+Columns = str | Iterable[str]
+
+
+def several(columns: Columns) -> tuple[str, ...]:
+    """The names of columns, of which a caller may give just one."""
+    return (columns,) if isinstance(columns, str) else tuple(columns)
 
 
 @dataclass(frozen=True)

@@ -3,8 +3,8 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
+from dq import bundled
 from dq.database import Connection, scripts
-from dq.ingestion import tables
 
 NOTES = {
     "MDP original": "As NASA published it, with its repeated and inconsistent rows.",
@@ -40,7 +40,7 @@ def recognise(con: Connection, rows: int, metrics: Collection[str]) -> Edition |
     """The edition that `prepared` in the current schema is, if `data/editions.csv` knows it."""
     alike = [
         known
-        for known in tables.rows("editions.csv")
+        for known in bundled.rows("editions.csv")
         if (int(known["rows"]), int(known["metrics"])) == (rows, len(metrics))
     ]
     digest = fingerprint(con) if alike else None

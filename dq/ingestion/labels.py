@@ -7,9 +7,10 @@ from typing import Literal, NamedTuple
 
 from dq.database import Connection, scripts
 from dq.errors import DqError
-from dq.ingestion import names, notes
+from dq.ingestion import names
 from dq.ingestion.choices import Choices
 from dq.ingestion.columns import FEW_VALUES, Column, find
+from dq.phrases import some
 from dq.progress import log
 
 _NAMES_OF_THE_MDP = {"module", "errordensity", "loctotal", "halsteadlength", "numoperators"}
@@ -97,7 +98,7 @@ def _one_of(con: Connection, candidates: list[Column]) -> Column | None:
         [[column.name for column in candidates]],
     ).fetchall()
     if disagreements or not all(map(_is_understood, values.values())):
-        options = notes.some([f"--label {shlex.quote(column.name)}" for column in candidates])
+        options = some([f"--label {shlex.quote(column.name)}" for column in candidates])
         raise DqError(f"More than one column could be the label. Choose one of: {options}")
     filled = {column: sum(value.occurrences for value in values[column]) for column in candidates}
     return min(candidates, key=lambda column: (-filled[column], len(values[column])))
@@ -191,4 +192,4 @@ def _values(con: Connection, column: Column, positive: str | None = None) -> lis
 
 
 def _spellings(values: list[_Value]) -> str:
-    return notes.some([repr(value.spelling) for value in values])
+    return some([repr(value.spelling) for value in values])

@@ -7,8 +7,8 @@ from collections.abc import Collection, Mapping
 from functools import cache
 from pathlib import Path
 
+from dq import bundled
 from dq.errors import DqError
-from dq.ingestion import tables
 
 _OWN_COLUMNS = ("row_id", "defective")
 _SIGNS_OF_A_FAMILY = 2
@@ -36,7 +36,7 @@ def key(name: str) -> str:
 @cache
 def known_metrics() -> frozenset[str]:
     """The metrics of the public collections, which are neither labels nor identifiers."""
-    return frozenset(row["metric"] for row in tables.rows("metric_names.csv"))
+    return frozenset(row["metric"] for row in bundled.rows("metric_names.csv"))
 
 
 def canonical(columns: Collection[str], own_names: Mapping[str, str]) -> dict[str, str]:
@@ -93,5 +93,5 @@ def read(path: Path) -> dict[str, str]:
 
 @cache
 def _spellings(*, in_family: bool) -> list[tuple[str, dict[str, str]]]:
-    rows = tables.rows("metric_names.csv")
+    rows = bundled.rows("metric_names.csv")
     return [(key(row["name"]), row) for row in rows if bool(row["only_in_family"]) == in_family]

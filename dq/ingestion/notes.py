@@ -2,24 +2,15 @@
 
 import textwrap
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from dq.ingestion import editions
+from dq.phrases import some
 
 _WIDTH = 100
 _LISTED_DATASETS = 15
 _MARGIN = " " * len("  identifiers  ")
-
-
-def some(words: Sequence[str], most: int = 6) -> str:
-    """The first few words, and how many more there are.
-
-    >>> some(list("abcdefgh"))
-    'a, b, c, d, e, f and 2 more'
-    """
-    more = f" and {len(words) - most} more" if len(words) > most else ""
-    return ", ".join(words[:most]) + more
 
 
 def with_reasons(columns: Iterable[tuple[str, str]]) -> str:

@@ -6,7 +6,7 @@ from functools import cache
 from itertools import dropwhile, takewhile
 from string import digits
 
-from dq.ingestion import tables
+from dq import bundled
 from dq.ingestion.columns import Column
 
 _RELEASE = re.compile(
@@ -52,7 +52,7 @@ def _known(title: str) -> str | None:
 @cache
 def _known_projects() -> list[tuple[str, re.Pattern[str]]]:
     patterns = []
-    for row in tables.rows("project_names.csv"):
+    for row in bundled.rows("project_names.csv"):
         spellings = "|".join(filter(None, [row["project"].replace("_", "_?"), row["also"]]))
         ending = r"(_|$)" if row["project"][-1].isdigit() else r"(v?\d|_|$)"
         patterns.append((row["project"], re.compile(rf"(^|_)({spellings}){ending}")))

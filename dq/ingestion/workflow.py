@@ -1,7 +1,7 @@
 """`dq ingest`: every source of a call is loaded, or none is."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Literal
 
@@ -10,14 +10,13 @@ from dq.database import Connection, Location, scripts, views
 from dq.errors import DqError
 from dq.ingestion import admission, notes, sources
 from dq.ingestion import names as metric_names
-from dq.ingestion.choices import Choices
+from dq.ingestion.choices import Choices, Columns, several
 from dq.ingestion.preparing import prepare
 from dq.ingestion.sources import Source
+from dq.phrases import some
 from dq.progress import log, only_warnings, track
 from dq.readers.faults import NoRows
 from dq.table import Table
-
-Columns = str | Iterable[str]
 
 
 def ingest(
@@ -55,9 +54,9 @@ def ingest(
         label=label,
         positive=None if positive is None else str(positive).strip(),
         size=size,
-        ids=_several(ids),
-        keep=_several(keep),
-        drop=_several(drop),
+        ids=several(ids),
+        keep=several(keep),
+        drop=several(drop),
         header=header,
         sheet=sheet,
         names=dict(names)
@@ -78,7 +77,7 @@ def ingest(
     for paragraph in notes.paragraphs(described, wants_label=label is not False):
         log.info("%s", paragraph)
     if awkward:
-        listed = notes.some([name for (name,) in awkward])
+        listed = some([name for (name,) in awkward])
         log.info('In SQL, put quotes around %s: from "%s".clean', listed, awkward[0][0])
     if (stem := database.locate(db).stem.lower()) in statuses:
         log.warning(
@@ -87,10 +86,6 @@ def ingest(
             *(stem, stem, stem),
         )
     return Table.of_records(records)
-
-
-def _several(columns: Columns) -> tuple[str, ...]:
-    return (columns,) if isinstance(columns, str) else tuple(columns)
 
 
 def _load_all(

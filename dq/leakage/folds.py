@@ -8,6 +8,7 @@ from dq import database
 from dq.database import Connection, Location, catalog, scripts, views
 from dq.database.catalog import Names
 from dq.errors import DqError
+from dq.phrases import counted
 from dq.progress import track
 from dq.table import Table
 
@@ -100,6 +101,6 @@ def _check_enough_groups(con: Connection, source: str, folds: int, what: str) ->
     [(groups,)] = con.execute(query, [source]).fetchall()
     if groups < folds:
         raise DqError(
-            f"{what} has {groups} distinct row{'s' * (groups != 1)} of metrics, too few for "
+            f"{what} has {counted(groups, 'distinct row')} of metrics, too few for "
             f"{folds} leak-free folds. Ask for fewer with --folds, or leave it out."
         )

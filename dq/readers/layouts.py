@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from itertools import chain, pairwise
 from statistics import median_high, mode
 
+from dq.phrases import counted
 from dq.readers import cells, limits
 from dq.readers.decoding import Text
 from dq.readers.faults import Fault, NoRows, shown
@@ -69,7 +70,7 @@ def fitted(rows: Iterable[Row], width: int, usual: int) -> Iterator[Row]:
         if is_short or (length > width and "".join(row[width:]).strip()):
             found = min(length, width - 1) if is_short else _extent(row)
             raise Fault(
-                f"it has {found} cell{'s' * (found != 1)}, but the table has {width} columns: "
+                f"it has {counted(found, 'cell')}, but the table has {width} columns: "
                 f"{f'column {found + 1} is absent' if is_short else _surplus(row, found)}. "
                 "Correct or remove it. Text that holds a separator needs quotes.",
                 line,
@@ -89,7 +90,7 @@ def _not_empty(rows: Iterable[Row], notes: list[str]) -> Iterator[Row]:
         elif len(row) > 1:
             skipped += 1
     if skipped:
-        notes.append(f"Skipped {skipped:,} empty row{'s' * (skipped > 1)}.")
+        notes.append(f"Skipped {counted(skipped, 'empty row')}.")
 
 
 def _head(rows: Iterator[Row]) -> list[Row]:
@@ -123,7 +124,7 @@ def _take_header(head: list[Row], notes: list[str]) -> list[str]:
             )
     if start:
         title = " ".join(cell for cell in rows[0] if cell.strip())
-        notes.append(f"Skipped {start} row{'s' * (start > 1)} above the header: {shown(title)}.")
+        notes.append(f"Skipped {counted(start, 'row')} above the header: {shown(title)}.")
     del head[: start + 1]
     if not head:
         raise NoRows("it has a header but no rows.")

@@ -8,7 +8,7 @@ from typing import Any
 
 import jinja2
 
-from dq import __version__, formats, wording
+from dq import __version__, formats, phrases, wording
 
 
 def write(folder: Path, path: str, template: str, **context: Any) -> None:
@@ -45,7 +45,7 @@ def _templates() -> jinja2.Environment:
         slug=slug,
         cell=wording.cell,
         heading=wording.heading,
-        counted=wording.counted,
+        counted=phrases.counted,
         minute="{:%Y-%m-%d %H:%M}".format,
     )
     templates.globals.update(version=__version__, numeric_columns=formats.numeric_columns)

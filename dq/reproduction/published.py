@@ -1,6 +1,5 @@
 """The figures that a paper prints, and how far dq's are from them."""
 
-import csv
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -25,14 +24,13 @@ class Reproduction:
 
 def beside(file: str, ours: Sequence[dict[str, Any]], *keys: str) -> Table:
     """`ours`, with `published_x` and `difference_x` after each column `x` that the paper has."""
-    with (bundled.DATA / "published" / f"{file}.csv").open(encoding="utf-8", newline="") as text:
-        published = {tuple(map(row.pop, keys)): row for row in csv.DictReader(text)}
+    published = {tuple(map(row.get, keys)): row for row in bundled.rows(f"published/{file}.csv")}
     records = []
     for row in ours:
         printed, record = published[tuple(row[key] for key in keys)], {}
         for column, value in row.items():
             record[column] = value
-            if column in printed:
+            if column in printed and column not in keys:
                 record |= _compared(column, value, printed[column])
         records.append(record)
     return Table.of_records(records)
