@@ -73,7 +73,8 @@ def test_one_module_imports_great_expectations():
 )
 def test_everyday_commands_load_no_heavy_library(sample, command):
     arguments = [sys.executable, "-X", "importtime", "-m", "dq", *command.split()]
-    log = subprocess.run(arguments, capture_output=True, text=True, check=False).stderr
-    loaded = {line.rpartition("|")[2].strip() for line in log.splitlines()}
+    done = subprocess.run(arguments, capture_output=True, text=True, check=False)
+    assert done.stdout, done.stderr
+    loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "typer" in loaded
     assert not loaded & {"numpy", "polars", "pandas", "pyarrow", "scipy", "great_expectations"}
