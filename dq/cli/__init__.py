@@ -30,12 +30,15 @@ for commands in (ingest, datasets, checks, experiments, reports):
 
 @app.callback(invoke_without_command=True)
 def _before_any_command(
+    context: typer.Context,
     db: Annotated[Path | None, typer.Option(hidden=True)] = None,
     version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
 ) -> None:
     if version:
         print(f"dq {__version__}")
         raise typer.Exit
+    if not context.invoked_subcommand:
+        context.fail("Missing command.")
     if db:
         os.environ["DQ_DB"] = str(db)
 

@@ -42,6 +42,8 @@ def in_memory(beside: Path | None = None) -> Connection:
     settings: dict[str, str | bool | int | float | list[str]] = {
         "autoinstall_known_extensions": False,
         "python_enable_replacements": False,
+        # So that an upgrade can step over a view of the user's that does not bind.
+        "default_transaction_invalidation_policy": "SYNTACTIC_ERRORS_DO_NOT_INVALIDATE",
     }
     try:
         if limit := os.environ.get(MEMORY_VARIABLE):

@@ -26,13 +26,12 @@ _DESCRIBE = re.compile(
 class Definitions:
     """Statements that create and describe objects of one schema, and can do nothing else."""
 
-    statements: tuple[str, ...]
-    kinds: dict[str, str]
-    """The kind of each object, by name, in order of creation."""
+    statements: tuple[tuple[str, dict[str, str]], ...]
+    """Each statement, with the name and kind of the object that it creates, if any."""
 
     @property
     def views(self) -> list[str]:
-        return [name for name, kind in self.kinds.items() if kind == "view"]
+        return [name for _, made in self.statements for name in made if made[name] == "view"]
 
 
 @cache
@@ -50,16 +49,16 @@ def parse(sql: str, origin: str) -> Definitions:
             is_table_macro = re.match(r"\s*\([^)]*\)\s+as\s+table\b", rest, re.IGNORECASE)
             kinds[name.lower()] = "macro table" if is_table_macro else kind.lower()
             # Never `or replace`: an object that is in the way is someone else's.
-            statements.append(f"create {kind} {name}{rest}")
+            statements.append((f"create {kind} {name}{rest}", {name.lower(): kinds[name.lower()]}))
         elif (describe := _DESCRIBE.match(query)) and describe[1].lower() in kinds:
-            statements.append(query)
+            statements.append((query, {}))
         else:
             start = re.sub(f"^{_COMMENTS}", "", query, flags=re.DOTALL).partition("\n")[0]
             raise DqError(
                 f"{origin} may only create views, types and macros under plain names, and comment "
                 f"on them. Change or remove the statement that begins: {start}"
             )
-    return Definitions(tuple(statements), kinds)
+    return Definitions(tuple(statements))
 
 
 def read(file: Path) -> str:
@@ -75,25 +74,27 @@ def read(file: Path) -> str:
 def create(con: Connection, schema: str, part: str, sql: str, *, keep_sql: bool = False) -> None:
     """Run `sql` in `schema`, in place of whatever `part` defined there before.
 
-    `keep_sql` stores the text, for SQL that does not ship with dq.
+    `keep_sql` stores the text, for SQL that does not ship with dq. If a statement fails, what came
+    before it is recorded all the same, so the caller may carry on or roll back.
     """
-    definitions = parse(sql, part)
+    statements = parse(sql, part).statements
     drop(con, schema, part)
+    made: dict[str, str] = {}
+    failure = None
     with scripts.using(con, schema):
-        try:
-            con.execute("\n;".join(definitions.statements))
-        except (duckdb.BinderException, duckdb.CatalogException) as error:
-            raise DqError(f"Could not build {part} for {schema}. {explain(error)}") from error
+        for statement, kinds in statements:
+            try:
+                con.execute(statement)
+            except (duckdb.BinderException, duckdb.CatalogException) as error:
+                failure = error
+                break
+            made |= kinds
     con.execute(
         "insert into main.dq_definitions values (?, ?, ?, ?, ?)",
-        [
-            schema,
-            part,
-            [*definitions.kinds],
-            [*definitions.kinds.values()],
-            sql if keep_sql else None,
-        ],
+        [schema, part, [*made], [*made.values()], sql if keep_sql else None],
     )
+    if failure:
+        raise DqError(f"Could not build {part} for {schema}. {explain(failure)}") from failure
 
 
 def drop(con: Connection, schema: str, part: str | None = None) -> None:

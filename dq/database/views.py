@@ -7,6 +7,7 @@ import duckdb
 from dq import bundled
 from dq.database import definitions, scripts
 from dq.database.connection import Connection
+from dq.errors import DqError
 from dq.progress import log
 
 DEFAULT_RECIPE = "gray"
@@ -32,7 +33,14 @@ def build(con: Connection, name: str) -> None:
     built = definitions.parts(con, name)
     definitions.drop(con, name)
     definitions.create(con, name, RULES, scripts.text(RULES))
-    _create_recipes(con, name, {DEFAULT_RECIPE: None} | built)
+    for recipe, own_sql in ({DEFAULT_RECIPE: None} | built).items():
+        try:
+            _create_recipe(con, name, recipe, own_sql)
+        except DqError as error:
+            if recipe == DEFAULT_RECIPE:
+                raise
+            # It may read a table of the user's that is gone, which must not lock them out.
+            log.warning("%s\nMend the recipe, and run `dq clean --recipe` again.", error)
 
     with scripts.using(con, name):
         con.execute("delete from main.cleansing_summary where dataset = ?", [name])
@@ -53,7 +61,8 @@ def build_recipe(con: Connection, name: str, recipe: str, own_sql: str | None) -
     affected = dict(dropwhile(lambda part: part[0] != recipe, (built | {recipe: own_sql}).items()))
     for part in reversed(affected):
         definitions.drop(con, name, part)
-    _create_recipes(con, name, affected)
+    for part, sql in affected.items():
+        _create_recipe(con, name, part, sql)
     if recipe in built:
         _reassign_folds(con, name)
 
@@ -96,12 +105,11 @@ def drop(con: Connection, name: str) -> None:
         con.execute(f"drop schema if exists {scripts.quoted(name)}")
 
 
-def _create_recipes(con: Connection, name: str, own_sql: dict[str, str | None]) -> None:
-    for recipe, sql in own_sql.items():
-        if sql:
-            definitions.create(con, name, recipe, sql, keep_sql=True)
-        elif recipe in recipes():
-            definitions.create(con, name, recipe, scripts.text(f"recipes/{recipe}"))
+def _create_recipe(con: Connection, name: str, recipe: str, own_sql: str | None) -> None:
+    if own_sql:
+        definitions.create(con, name, recipe, own_sql, keep_sql=True)
+    elif recipe in recipes():
+        definitions.create(con, name, recipe, scripts.text(f"recipes/{recipe}"))
 
 
 def _reassign_folds(con: Connection, name: str) -> None:

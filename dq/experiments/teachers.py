@@ -23,7 +23,8 @@ def find(
     """The metrics to predict from, and the clean rows of the other projects that have them."""
     offered: list[Modules] = []
     notes = Notes()
-    if database.locate(db).exists():
+    # A database that was asked for by name must be there.
+    if db or database.locate(db).exists():
         with database.reading(db) as con:
             if project:
                 _note_unknown(con, target.dataset.project, notes)

@@ -60,7 +60,7 @@ def batch(con: Connection, suite: Suite, dataset: str, view: str) -> Iterator[st
             f"create {kind} {_SCHEMA}.prepared as from {scripts.quoted(FILE, dataset, view)}"
         )
         con.execute("set search_path = ?", [f"{_SCHEMA},{scripts.quoted(FILE, 'main')}"])
-        con.execute("\n;".join(rules.statements))
+        con.execute("\n;".join(statement for statement, _ in rules.statements))
         yield f"{_SCHEMA}.{scripts.quoted(str(suite.rule_view))}"
     finally:
         con.execute(f"use {scripts.quoted(FILE)}; drop schema {_SCHEMA} cascade")

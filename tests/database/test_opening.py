@@ -52,11 +52,12 @@ def test_commands_started_at_once_take_turns():
         ["folds"],
         ["experiment"],
         ["report"],
+        ["predict", str(bundled.DATA / "sample/unlabelled/class.csv")],
         ["export", "cm1", "cm1.csv"],
         ["remove", "cm1"],
         ["sql", "create table t (a integer)"],
     ],
-    ids=" ".join,
+    ids=lambda command: command[0],
 )
 def test_a_mistyped_database_is_not_created(run, command):
     assert "no database at typo.duckdb" in run(*command, "--db", "typo.duckdb", status=2).stderr

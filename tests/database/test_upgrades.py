@@ -52,6 +52,25 @@ def test_a_later_migration_and_changed_views_leave_everything_whole(format_1, st
     assert {table: after[table] for table in kept} == {table: before[table] for table in kept}
 
 
+def test_a_users_recipe_that_cannot_be_built_does_not_stop_an_upgrade(format_1, later_dq):
+    Path("owned").mkdir()
+    Path("owned/1.sql").write_text(
+        "create view owned_removed as select row_id, 1 as stage, owner as reason from owners"
+    )
+    dq.clean(recipe="owned")
+    dq.sql("drop table shop_1_0.owners")
+    done = subprocess.run([*later_dq(), "list"], capture_output=True, text=True, check=True)
+    assert "Could not build owned" in done.stderr
+    assert query("select count(own_sql) from dq_definitions where part = 'owned'") == [(1,)]
+
+
+def test_a_dataset_that_was_broken_in_the_shell_does_not_stop_an_upgrade(format_1, shell, later_dq):
+    subprocess.run([shell, "dq.duckdb", "alter table shop_1_0.raw drop loc"], check=True)
+    done = subprocess.run([*later_dq(), "list"], capture_output=True, text=True, check=True)
+    assert "cannot be rebuilt" in done.stderr
+    assert query("select licence from datasets") == [("unknown",)]
+
+
 def test_a_migration_that_fails_changes_nothing(format_1, state, later_dq):
     before = state()
     failing = later_dq("drop table validation_results; select error('half way');")
