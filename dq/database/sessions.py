@@ -20,6 +20,8 @@ from dq.database.connection import (
 )
 from dq.errors import DqError
 
+_HEADER_BYTES = 3 * 4096
+
 
 @contextmanager
 def reading(db: Location) -> Iterator[Connection]:
@@ -43,6 +45,8 @@ def reading(db: Location) -> Iterator[Connection]:
 def writing(db: Location, *, create: bool = False) -> Iterator[Connection]:
     """One transaction, committed if the block succeeds. Failing, it leaves no new file behind."""
     path = locate(db) if create else _existing(db)
+    if create:
+        _clear_if_never_begun(path)
     is_new = not path.exists()
     with _plain_errors(), closing(connect(path, read_only=False)) as con:
         # A second dq may have filled the file while this one waited for it.
@@ -83,6 +87,19 @@ def _existing(db: Location) -> Path:
             f"There is no database at {path}. Check --db, or run `dq ingest` to start one."
         )
     return path
+
+
+def _clear_if_never_begun(path: Path) -> None:
+    """Remove an empty file, or the half of a header that a kill left. DuckDB opens neither."""
+
+    def is_unfinished() -> bool:
+        is_short = path.is_file() and path.stat().st_size < _HEADER_BYTES
+        return is_short and (path.stat().st_size == 0 or path.read_bytes()[8:12] == b"DUCK")
+
+    if is_unfinished():
+        time.sleep(0.5)  # Another dq may be writing that header this very moment.
+        if is_unfinished():
+            path.unlink()
 
 
 def _bring_up_to_date(con: Connection, path: Path) -> None:

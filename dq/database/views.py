@@ -84,7 +84,7 @@ def assign_folds(
 
 
 def checksum(con: Connection, name: str) -> str:
-    """A digest of the rows of `raw`. It also fails if `prepared` can no longer be read."""
+    """A digest of the rows of `raw`. It also fails if `prepared` cannot be read."""
     con.sql(f"from {scripts.quoted(name, 'prepared')}")
     [(digest,)] = con.execute("from main.row_checksum(?)", [scripts.quoted(name, "raw")]).fetchall()
     return str(digest)

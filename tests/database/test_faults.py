@@ -80,6 +80,13 @@ def test_a_kill_during_the_first_ingest_does_not_stop_the_second(run):
     assert run("ingest", "d.csv", "--format", "json").json[0]["rows"] == 100
 
 
+@pytest.mark.parametrize("written", [0, 4096, 8192])
+def test_a_kill_while_the_header_is_written_does_not_stop_the_next_ingest(rover, written):
+    Path("new.duckdb").write_bytes(Path("dq.duckdb").read_bytes()[:written])
+    write_rows("d.csv", 100)
+    assert dq.ingest("d.csv", db="new.duckdb")["rows"].item() == 100
+
+
 def at_most(size):
     return {"preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))}
 
