@@ -36,9 +36,9 @@ def is_current(con: Connection, path: Path) -> bool:
 
 def upgrade(con: Connection) -> None:
     """Apply the migrations that the database lacks and rebuild its views, in one transaction."""
-    stored = _format(con)
+    stored, versions = _format(con), _versions()
     pending = _migrations()[stored:]
-    if not pending and _stored_versions(con) == _versions():
+    if not pending and _stored_versions(con) == versions:
         return
 
     with scripts.transaction(con):
@@ -55,7 +55,7 @@ def upgrade(con: Connection) -> None:
         con.execute("delete from dq_sql_files")
         con.execute(
             "insert into dq_sql_files select unnest(?), unnest(?)",
-            [list(_versions()), list(_versions().values())],
+            [list(versions), list(versions.values())],
         )
     if stored:
         log.info("Upgraded the database for this version of dq.")

@@ -24,10 +24,8 @@ def check(
         outputs.check_suffix(unseen, exporting.SUFFIXES)
         outputs.check_free(unseen, replace=replace, keep=database.locate(db))
     with database.scratch() as con:
-        training, testing = (
-            _bring(con, "train", train, view, db),
-            _bring(con, "test", test, view, db),
-        )
+        training = _bring(con, "train", train, view, db, with_raw=False)
+        testing = _bring(con, "test", test, view, db, with_raw=unseen is not None)
         counts = count_seen(con, training, testing)
         if not counts:
             raise DqError(
@@ -66,8 +64,10 @@ def count_seen(con: Connection, train: str, test: str) -> dict[str, Any] | None:
     return {"metrics": metrics, **counts}
 
 
-def _bring(con: Connection, schema: str, side: Side, view: str, db: Location) -> str:
-    """Give the scratch database a side's `raw` and its view, and return the view's name."""
+def _bring(
+    con: Connection, schema: str, side: Side, view: str, db: Location, *, with_raw: bool
+) -> str:
+    """Give the scratch database a side's view, and its `raw` if asked. Return the view's name."""
     path = Path(side).expanduser()
     if path.is_file():
         [source] = sources.gather(path, None, schema)
@@ -86,10 +86,9 @@ def _bring(con: Connection, schema: str, side: Side, view: str, db: Location) ->
     con.execute(f"create schema {schema}")
     with database.reading(db) as stored:
         [dataset] = catalog.select(stored, str(side))
-        tables = {
-            "raw": quoted(dataset.name, "raw"),
-            view: catalog.view(stored, dataset.name, view),
-        }
+        tables = {view: catalog.view(stored, dataset.name, view)}
+        if with_raw:
+            tables["raw"] = quoted(dataset.name, "raw")
         for name, table in tables.items():
             con.from_arrow(stored.sql(f"from {table}").to_arrow_table()).to_table(
                 quoted(schema, name)

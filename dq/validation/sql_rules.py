@@ -31,16 +31,16 @@ class Target:
 
 def run(target: Target, rules: Sequence[Rule]) -> dict[int, Verdict]:
     """The verdict of each rule, by its number. Plain filters share one scan."""
-    filters = [rule for rule in rules if _predicate(target, rule)]
+    filters = {rule.number: (rule, found) for rule in rules if (found := _predicate(target, rule))}
     try:
-        verdicts = _run_filters(target, filters) if filters else {}
+        verdicts = _run_filters(target, [*filters.values()]) if filters else {}
     except duckdb.Error:
         # One of them cannot run. Taken one by one, the others still do.
         verdicts = {}
     for rule in (rule for rule in rules if rule.number not in verdicts):
         try:
-            if rule in filters:
-                verdicts |= _run_filters(target, [rule])
+            if rule.number in filters:
+                verdicts |= _run_filters(target, [filters[rule.number]])
             else:
                 verdicts[rule.number] = _run_query(target, rule)
         except (duckdb.Error, DqError) as error:
@@ -79,14 +79,14 @@ def _predicate(target: Target, rule: Rule) -> str | None:
     return predicate
 
 
-def _run_filters(target: Target, rules: Sequence[Rule]) -> dict[int, Verdict]:
-    columns = (f'({_predicate(target, rule)}\n)::boolean as "{rule.number}"' for rule in rules)
+def _run_filters(target: Target, filters: Sequence[tuple[Rule, str]]) -> dict[int, Verdict]:
+    columns = (f'({predicate}\n)::boolean as "{rule.number}"' for rule, predicate in filters)
     verdicts = f"with verdicts as (select row_id, {', '.join(columns)} from {target.batch})\n"
     query = verdicts + scripts.text("validation/count_violations.sql")
     [counts] = target.con.execute(query, [EXAMPLES]).fetchall()
     return {
         rule.number: _judge(target, rule, counted)
-        for rule, counted in zip(rules, counts, strict=True)
+        for (rule, _), counted in zip(filters, counts, strict=True)
     }
 
 
