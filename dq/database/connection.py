@@ -89,13 +89,13 @@ def explain(error: duckdb.Error) -> str:
 
 
 def _attach(con: Connection, path: Path, read_only: bool) -> None:
-    # Made in the older storage version, a new file opens in DuckDB shells from 1.4 on.
-    mode = (
-        "read_only" if read_only else "read_write" if path.exists() else "storage_version 'v1.4.0'"
-    )
     file = duckdb.ConstantExpression(str(path.resolve()))
     deadline = None
     while True:
+        # Made in the older storage version, a new file opens in DuckDB shells from 1.4 on. Asked
+        # at each try, as the dq that held the file may have failed and removed it.
+        writable = "read_write" if path.exists() else "storage_version 'v1.4.0'"
+        mode = "read_only" if read_only else writable
         try:
             con.execute(f'attach {file} as "{FILE}" (type duckdb, {mode}); use "{FILE}"')
             return
