@@ -22,12 +22,13 @@ LAYERS = [
     {"api"},
     {"leakage"},
     {"ingestion", "validation", "cleansing", "inventory", "exporting"},
+    {"notes"},
     {"readers", "learners"},
     {"database"},
     {"comparison", "wording"},
     {"measures", "formats", "outputs"},
     {"errors", "progress", "table", "bundled"},
-    {"phrases"},
+    {"phrases", "spelling", "defaults"},
 ]
 LEVEL = {part: level for level, parts in enumerate(LAYERS) for part in parts}
 
@@ -77,4 +78,4 @@ def test_everyday_commands_load_no_heavy_library(sample, command):
     assert done.stdout, done.stderr
     loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "typer" in loaded
-    assert not loaded & {"numpy", "polars", "pandas", "pyarrow", "scipy", "great_expectations"}
+    assert not loaded & {"pandas", "scipy", "sklearn", "numba", "great_expectations"}

@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from dq import __version__
+from dq import __version__, spelling
 from dq.cli import checks, datasets, experiments, ingest, reports
 from dq.cli.interrupts import stop_queries_on_ctrl_c
 from dq.cli.printing import print_error, print_notes
@@ -49,6 +49,7 @@ def main() -> None:
     # tenths of a second.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
+    spelling.on_command_line = True
     print_notes()
     stop_queries_on_ctrl_c()
     try:

@@ -1,0 +1,43 @@
+"""Options and commands in a message, spelt as its reader would type them: flags or keywords."""
+
+import shlex
+from typing import Any
+
+on_command_line = False
+"""The command line sets this as it starts."""
+
+_FLAGS = {"ids": "id", "datasets": "list"}
+
+
+def option(name: str, value: Any = None) -> str:
+    """An option by its keyword, with a value if one is given.
+
+    >>> option("label"), option("label", "bug count"), option("header", False)
+    ('label=', "label='bug count'", 'header=False')
+    """
+    if not on_command_line:
+        return f"{name}={'' if value is None else repr(value)}"
+    flag = f"--{'no-' * (value is False)}{_dashed(name)}"
+    return flag if value is None or isinstance(value, bool) else f"{flag} {shlex.quote(str(value))}"
+
+
+def command(name: str, /, *arguments: str, **options: Any) -> str:
+    """A call of one of dq's functions, in backticks.
+
+    >>> command("clean", "cm1", recipe="shepperd")
+    "`dq.clean('cm1', recipe='shepperd')`"
+    """
+    given = [option(keyword, value) for keyword, value in options.items()]
+    if on_command_line:
+        return f"`{' '.join(['dq', _dashed(name), *map(_shell_word, arguments), *given])}`"
+    return f"`dq.{name}({', '.join([*map(repr, arguments), *given])})`"
+
+
+def _dashed(name: str) -> str:
+    return _FLAGS.get(name, name).replace("_", "-")
+
+
+def _shell_word(text: str) -> str:
+    """A query reads better in double quotes than with each of its own quotes escaped."""
+    is_plain_query = "'" in text and not set(text) & set('"$`\\!')
+    return f'"{text}"' if is_plain_query else shlex.quote(text)
