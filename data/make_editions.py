@@ -53,7 +53,7 @@ OTHER_D2 = """
 
 def measure(path: Path) -> dict[str, str | int]:
     with database.scratch() as con:
-        ingestion.prepare(con, ingestion.Source("edition", path), ingestion.Choices())
+        ingestion.prepare(con, ingestion.Source("edition", path), {})
         with scripts.using(con, "edition"):
             rows, columns = con.table("prepared").shape
             [(project,)] = con.sql("select project from main.datasets").fetchall()
@@ -64,7 +64,7 @@ def measure(path: Path) -> dict[str, str | int]:
 def other_edition(original: Path, folder: Path) -> Iterator[tuple[str, Path]]:
     """Write the other edition's D' and D'' of one set, unless no row is left."""
     with database.scratch() as con:
-        ingestion.prepare(con, ingestion.Source("edition", original), ingestion.Choices())
+        ingestion.prepare(con, ingestion.Source("edition", original), {})
         con.execute(f"use edition; {OTHER_D1}; {OTHER_D2}")
         constant = {name for (name,) in con.sql("from constant_metrics('other_d1')").fetchall()}
         for edition, name in (("other D'", "other_d1"), ("other D''", "other_d2")):

@@ -27,7 +27,7 @@ def as_frame(workflow: Callable[P, Table]) -> Callable[P, pl.DataFrame]:
     return run
 
 
-ingest = as_frame(ingestion.ingest)
+ingest = ingestion.ingest
 datasets = as_frame(inventory.datasets)
 remove = as_frame(inventory.remove)
 clean = as_frame(cleansing.clean)

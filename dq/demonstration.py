@@ -11,7 +11,7 @@ from dq.experiments import leak_cost, prediction, study, summary
 from dq.leakage import folds, overlap
 from dq.progress import only_warnings
 from dq.reporting import site
-from dq.table import Table
+from dq.table import Table, Tabular
 from dq.validation.validate import validate
 
 _NASA_STYLE = ("synth_lander", "synth_orbiter", "synth_rover")
@@ -25,7 +25,7 @@ class Step:
 
     purpose: str
     command: str
-    run: Callable[[], Table | None]
+    run: Callable[[], Tabular | None]
 
 
 def demo(

@@ -17,8 +17,14 @@ def option(name: str, value: Any = None) -> str:
     """
     if not on_command_line:
         return f"{name}={'' if value is None else repr(value)}"
-    flag = f"--{'no-' * (value is False)}{_dashed(name)}"
-    return flag if value is None or isinstance(value, bool) else f"{flag} {shlex.quote(str(value))}"
+    spelt = flag(f"no_{name}" if value is False else name)
+    is_bare = value is None or isinstance(value, bool)
+    return spelt if is_bare else f"{spelt} {shlex.quote(str(value))}"
+
+
+def flag(name: str) -> str:
+    """The flag for a keyword."""
+    return f"--{_dashed(name)}"
 
 
 def command(name: str, /, *arguments: str, **options: Any) -> str:

@@ -28,7 +28,7 @@ LAYERS = [
     {"comparison", "wording"},
     {"measures", "formats", "outputs"},
     {"errors", "progress", "table", "bundled"},
-    {"phrases", "spelling", "defaults"},
+    {"phrases", "spelling", "defaults", "column_options"},
 ]
 LEVEL = {part: level for level, parts in enumerate(LAYERS) for part in parts}
 

@@ -5,22 +5,18 @@ from typing import Annotated
 
 from typer import Argument, Option, Typer
 
+from dq.cli.column_flags import with_column_flags
 from dq.cli.options import (
     Collection,
     Datasets,
     Db,
-    Drop,
     Format,
     FormatName,
-    Ids,
-    Keep,
-    NoHeader,
     Seed,
-    Sheet,
-    Size,
     View,
 )
 from dq.cli.printing import show
+from dq.column_options import ColumnOptions
 from dq.errors import DqError
 from dq.formats import cell, markdown_text
 from dq.progress import log
@@ -185,21 +181,15 @@ def leak_cost(
 
 
 @app.command(epilog="Example: dq predict class.csv --budget 20%")
+@with_column_flags
 def predict(
     file: Annotated[Path, Argument(metavar="FILE", help="Metrics, in any form that ingest reads.")],
     budget: Annotated[
         str | None,
         Option(metavar="LINES|N%", help="Flag from the top until this much code is spent."),
     ] = None,
-    project: Annotated[
-        str | None, Option(metavar="P", help="The file's project, which is not learned from.")
-    ] = None,
-    size: Size = None,
-    ids: Ids = None,
-    keep: Keep = None,
-    drop: Drop = None,
-    no_header: NoHeader = False,
-    sheet: Sheet = None,
+    *,
+    columns: ColumnOptions,
     db: Db = None,
     format: Format = "table",
 ) -> None:
@@ -210,18 +200,7 @@ def predict(
     """
     from dq.experiments import prediction
 
-    ranked = prediction.predict(
-        file,
-        budget=budget,
-        project=project,
-        size=size,
-        ids=ids or (),
-        keep=keep or (),
-        drop=drop or (),
-        header=not no_header,
-        sheet=sheet,
-        db=db,
-    )
+    ranked = prediction.predict(file, budget=budget, db=db, **columns)
     flagged = sum(row["flagged"] for row in ranked.records()) if budget else 0
     top = [
         row | {"module": _tail(row["module"])}

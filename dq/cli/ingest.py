@@ -7,12 +7,14 @@ import typer
 from typer import Argument, Option
 
 from dq.cli import options, printing
-from dq.errors import DqError
+from dq.cli.column_flags import with_column_flags
+from dq.column_options import ColumnOptions
 
 app = typer.Typer()
 
 
 @app.command(epilog="Example: dq ingest releases/ --label bugs --drop churn")
+@with_column_flags
 def ingest(
     paths: Annotated[
         list[Path] | None,
@@ -25,26 +27,8 @@ def ingest(
     name: Annotated[
         str | None, Option(metavar="N", help="The dataset's name, if not its file's.")
     ] = None,
-    project: Annotated[
-        str | None, Option(metavar="P", help="The project. Its releases never share a pool.")
-    ] = None,
-    label: Annotated[
-        str | None, Option(metavar="COL", help="The column that tells which rows are defective.")
-    ] = None,
-    no_label: Annotated[bool, Option("--no-label", help="The file has no label.")] = False,
-    positive: Annotated[
-        str | None,
-        Option(metavar="VALUES", help="The labels that mean defective: high,medium or '>=2'."),
-    ] = None,
-    size: options.Size = None,
-    ids: options.Ids = None,
-    keep: options.Keep = None,
-    drop: options.Drop = None,
-    no_header: options.NoHeader = False,
-    sheet: options.Sheet = None,
-    names: Annotated[
-        Path | None, Option(metavar="FILE", help="Your own metric names: a CSV of name,metric.")
-    ] = None,
+    *,
+    columns: ColumnOptions,
     replace: options.Replace = False,
     db: options.Db = None,
     format: options.Format = "table",
@@ -56,24 +40,8 @@ def ingest(
     """
     from dq import ingestion
 
-    if no_label and label:
-        raise DqError("Give --label or --no-label, not both.")
     table = ingestion.ingest(
-        paths or None,
-        collection=collection,
-        name=name,
-        project=project,
-        label=False if no_label else label,
-        positive=positive,
-        size=size,
-        ids=ids or (),
-        keep=keep or (),
-        drop=drop or (),
-        header=not no_header,
-        sheet=sheet,
-        names=names,
-        replace=replace,
-        db=db,
+        paths or None, collection=collection, name=name, replace=replace, db=db, **columns
     )
     readable = table.select("dataset", "project", "metrics", "rows", "defective", "status")
     printing.show(table, format, readable=readable)

@@ -1,22 +1,19 @@
 """Ranking the modules of a file that has no labels, by what other projects teach."""
 
-import os
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
-from typing import Any
+from typing import Any, Unpack
 
 import numpy as np
 
 from dq import database, ingestion
+from dq.column_options import ColumnOptions
 from dq.database import Location
 from dq.database.catalog import Dataset
 from dq.errors import DqError
 from dq.experiments import modules, pools, teachers
 from dq.experiments.modules import Modules
-from dq.ingestion import sources
-from dq.ingestion.choices import Columns, several
 from dq.learners import recommended
 from dq.measures import Flags, Floats
 from dq.phrases import counted, listed
@@ -59,14 +56,8 @@ def predict(
     file: Any,
     *,
     budget: str | float | None = None,
-    project: str | None = None,
-    size: str | None = None,
-    ids: Columns = (),
-    keep: Columns = (),
-    drop: Columns = (),
-    header: bool = True,
-    sheet: str | None = None,
     db: Location = None,
+    **options: Unpack[ColumnOptions],
 ) -> Table:
     """Rank the modules of a file or frame, the most suspect first. The database is only read.
 
@@ -75,21 +66,11 @@ def predict(
     `flagged`; without, those whose scores stand apart. The other options are those of `ingest`.
     """
     limit = None if budget is None else Budget.of(budget)
-    choices = ingestion.Choices(
-        project=project,
-        label=False,
-        size=size,
-        ids=several(ids),
-        keep=several(keep),
-        drop=several(drop),
-        header=header,
-        sheet=sheet,
-    )
-    target, names = _read(file, choices)
+    target, names = _read(file, {"label": False, **options})
     if limit and target.size is None and not limit.is_percent:
         raise DqError("A budget in lines needs the size of each module. Name it with --size.")
 
-    metrics, taught_by = teachers.find(target, names, project, db)
+    metrics, taught_by = teachers.find(target, names, options.get("project"), db)
     pool, values = pools.concatenate(taught_by, metrics), target.matrix(metrics)
     size_column = metrics.index(target.dataset.size) if target.dataset.size in metrics else None
     model = recommended.fit(pool.metrics, pool.defective, pool.datasets, pool.projects, size_column)
@@ -116,24 +97,16 @@ def predict(
     )
 
 
-def _read(file: Any, choices: ingestion.Choices) -> tuple[Modules, list[str]]:
+def _read(file: Any, options: ColumnOptions) -> tuple[Modules, list[str]]:
     """The file as `dq ingest` would read it, and a name for each of its modules."""
-    if file is None or isinstance(file, str | os.PathLike):
-        path = Path(file or "").expanduser()
-        if not path.is_file():
-            what = "is not a file" if path.exists() else "does not exist"
-            raise DqError(
-                f"{file} {what}. Give the path of one file of metrics, such as class.csv."
-            )
-    [source] = sources.gather(file, None, "input")
     with database.scratch() as con:
-        ingestion.prepare(con, source, choices)
+        ingestion.read_file(con, file, "input", options)
         [(project, size)] = con.sql("select project, size from datasets").fetchall()
         rows = con.sql("from input.prepared order by row_id").pl()
         target = modules.of_frame(Dataset("input", project, size, "", False), rows, rows.columns)
         names = modules.names(con, target)
     if not target.columns:
-        raise DqError(f"{source.origin} has no value of any metric.")
+        raise DqError("The file has no value of any metric.")
     return target, names
 
 

@@ -7,7 +7,7 @@ from itertools import dropwhile, takewhile
 from string import digits
 
 from dq import bundled
-from dq.ingestion.columns import Column
+from dq.ingestion.raw_columns import RawColumn
 
 _RELEASE = re.compile(
     r"(v|r|rc|rel|ver|version|release)?\d.*|version|release|init|initial|final|alpha|beta|old|new"
@@ -21,7 +21,7 @@ _NUMBERED = re.compile(
 _SAYS_NOTHING = re.compile(r"|data(set)?|r_data_frame")
 
 
-def stated_in(columns: Sequence[Column]) -> str | None:
+def stated_in(columns: Sequence[RawColumn]) -> str | None:
     """The value of a column such as `project` or `name`, if it is the same in every row."""
     texts = (column.text for column in columns if column.hint == "project" and column.text)
     return next((text.example for text in texts if text.different == 1 < text.filled), None)

@@ -3,12 +3,13 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from dq.column_options import ColumnOptions, several
 from dq.database import Connection, scripts
 from dq.errors import DqError
-from dq.ingestion import names, notes, vocabulary
-from dq.ingestion.choices import Choices
-from dq.ingestion.columns import Column, find
-from dq.ingestion.labels import Label
+from dq.ingestion import metric_names, name_hints
+from dq.ingestion.label_choice import Label
+from dq.ingestion.raw_columns import RawColumn, find
+from dq.notes import ingestion as notes
 
 
 @dataclass(frozen=True)
@@ -17,7 +18,7 @@ class Role:
     reason: str | None = None
 
 
-Roles = dict[Column, Role]
+Roles = dict[RawColumn, Role]
 
 _CHOSEN = "as you asked"
 _IDENTIFIERS = {
@@ -38,13 +39,13 @@ _SAMPLED_CELLS = 200_000
 _ROWS_PER_CLASS = (200, 5_000)
 
 
-def by_name(columns: list[Column], label: Label | None, choices: Choices) -> Roles:
+def by_name(columns: list[RawColumn], label: Label | None, options: ColumnOptions) -> Roles:
     """The role that each column's name and type give it, unless the user chose one."""
     chosen = {find(columns, label.column): Role("label")} if label else {}
     wishes = (
-        (choices.ids, Role("identifier", _CHOSEN)),
-        (choices.drop, Role("left out", _CHOSEN)),
-        ((*choices.keep, *filter(None, [choices.size])), Role("metric", _CHOSEN)),
+        (several(options.get("ids")), Role("identifier", _CHOSEN)),
+        (several(options.get("drop")), Role("left out", _CHOSEN)),
+        ((*several(options.get("keep")), *several(options.get("size"))), Role("metric", _CHOSEN)),
     )
     for wished, role in wishes:
         for column in (find(columns, name) for name in wished):
@@ -55,24 +56,24 @@ def by_name(columns: list[Column], label: Label | None, choices: Choices) -> Rol
                 )
             if role.kind == "metric" and not column.is_measurable:
                 raise DqError(f"{column.name} holds text, so it cannot be a metric.")
-    if choices.label and not label:
-        chosen[find(columns, choices.label)] = Role("left out", "a label with no values")
+    if not label and (empty := options.get("label")):
+        chosen[find(columns, empty)] = Role("left out", "a label with no values")
     return {column: chosen.get(column) or _likely_role(column) for column in columns}
 
 
 def by_content(con: Connection, roles: Roles, label: Label | None, rows: int) -> Roles:
     """New roles for columns of `prepared` whose values show that they are not metrics."""
-    metrics = metric_names(roles)
+    metrics = named_metrics(roles)
     doubtful = {
         name: column
         for column, name in metrics.items()
-        if roles[column].reason != _CHOSEN and column.canonical not in names.known_metrics()
+        if roles[column].reason != _CHOSEN and column.canonical not in metric_names.known_metrics()
     }
     if not doubtful:
         return {}
     fewest, most = _ROWS_PER_CLASS
     rows_per_class = max(fewest, min(most, _SAMPLED_CELLS // len(doubtful) // 2))
-    con.execute(scripts.text("preparation/sampled_cells.sql"), [list(doubtful), rows_per_class])
+    con.execute(scripts.text("ingestion/sampled_cells.sql"), [list(doubtful), rows_per_class])
     first = metrics.get(next(iter(roles)))
     findings = _findings(con, "numeric_identifiers", rows, len(metrics), first)
     if label:
@@ -86,27 +87,29 @@ def by_content(con: Connection, roles: Roles, label: Label | None, rows: int) ->
     }
 
 
-def metric_names(roles: Roles) -> dict[Column, str]:
+def named_metrics(roles: Roles) -> dict[RawColumn, str]:
     """The metrics in file order, each with its name in `prepared`."""
     metrics = [column for column, role in roles.items() if role.kind == "metric"]
-    given = names.distinct({column.name: column.canonical for column in metrics})
+    given = metric_names.distinct({column.name: column.canonical for column in metrics})
     return {column: given[column.name] for column in metrics}
 
 
-def size(roles: Roles, choices: Choices) -> str | None:
+def size(roles: Roles, options: ColumnOptions) -> str | None:
     """The metric of `prepared` that measures the size of a module."""
-    metrics = metric_names(roles)
-    if choices.size:
-        return metrics[find(list(roles), choices.size)]
-    matches = {name: vocabulary.SIZES.fullmatch(names.key(name)) for name in metrics.values()}
+    metrics = named_metrics(roles)
+    if chosen := options.get("size"):
+        return metrics[find(list(roles), chosen)]
+    matches = {
+        name: name_hints.SIZES.fullmatch(metric_names.key(name)) for name in metrics.values()
+    }
     ranks = {name: match.lastindex or 0 for name, match in matches.items() if match}
     return min(ranks, key=ranks.__getitem__, default=None)
 
 
-def identifiers(roles: Roles, choices: Choices) -> list[str]:
+def identifiers(roles: Roles, options: ColumnOptions) -> list[str]:
     """The columns that name a row: the user's first, then the most telling."""
 
-    def vagueness(column: Column) -> tuple[int, int, bool]:
+    def vagueness(column: RawColumn) -> tuple[int, int, bool]:
         if column.hint in ("version", "date"):
             return (3, 0, False)
         if column.text is None:
@@ -114,7 +117,7 @@ def identifiers(roles: Roles, choices: Choices) -> list[str]:
         different = column.text.different
         return (0 if different > 1 else 2, -different, column.hint != "class")
 
-    chosen = [find(list(roles), name) for name in choices.ids]
+    chosen = [find(list(roles), name) for name in several(options.get("ids"))]
     found = sorted((c for c, role in roles.items() if role.kind == "identifier"), key=vagueness)
     return list(dict.fromkeys(column.name for column in (*chosen, *found)))
 
@@ -127,10 +130,10 @@ def listed(roles: Roles) -> str:
 
 
 def _findings(con: Connection, test: str, *parameters: object) -> dict[str, str]:
-    return dict(con.execute(scripts.text(f"preparation/{test}.sql"), parameters).fetchall())
+    return dict(con.execute(scripts.text(f"ingestion/{test}.sql"), parameters).fetchall())
 
 
-def _likely_role(column: Column) -> Role:
+def _likely_role(column: RawColumn) -> Role:
     if column.hint == "class" and column.text and not column.is_flag:
         return _IDENTIFIERS["id"]
     if column.hint in ("label", "class", "outcome"):

@@ -10,9 +10,11 @@ from dq import bundled, readers
 from dq.database import catalog
 from dq.errors import DqError
 from dq.ingestion import downloads
+from dq.notes import ingestion as notes
 from dq.outputs import sha256
-from dq.progress import log, track
+from dq.progress import track
 from dq.readers.archives import MDP_METRICS
+from dq.spelling import option
 
 _OTHER_MDP_TABLES = ("product", "defect", "static", "dynamic", "requirement", "odc")
 
@@ -50,12 +52,23 @@ def gather(paths: Any, collection: str | None, name: str | None) -> list[Source]
 
     if name is not None:
         if len(found) > 1:
-            raise DqError(f"--name names one dataset, but there are {len(found)} files.")
+            raise DqError(f"{option('name')} names one dataset, but there are {len(found)} files.")
         found = [replace(found[0], name=catalog.dataset_name(name))]
     distinct: dict[tuple[str, str | None], Source] = {}
     for source in found:
         distinct.setdefault((source.name, source.sha256), source)
     return list(distinct.values())
+
+
+def single(file: Any, name: str) -> Source:
+    """One file or frame."""
+    if _is_frame(file):
+        return Source(name, file)
+    path = Path(str(file)).expanduser()
+    if not path.is_file():
+        what = "is not a file" if path.exists() else "does not exist"
+        raise DqError(f"{file} {what}. Give the path of one file of metrics, such as class.csv.")
+    return replace(_of_file(path), name=name)
 
 
 def _is_frame(given: Any) -> bool:
@@ -64,7 +77,7 @@ def _is_frame(given: Any) -> bool:
 
 def _paths(given: Any, collection: str | None) -> list[Path]:
     if given is None and not collection:
-        log.info("Loading the bundled sample. It is synthetic: no result on it is a finding.")
+        notes.loading_sample()
         return [bundled.DATA / "sample"]
     is_several = isinstance(given, Iterable) and not isinstance(given, str)
     paths = list(given) if is_several else [] if given is None else [given]
@@ -78,7 +91,9 @@ def _files(path: Path) -> list[Path]:
         return [path]
     if not path.is_dir():
         what = "is not a regular file" if path.exists() else "does not exist"
-        raise DqError(f"{path} {what}. Give a file, a folder, or --collection with its name.")
+        raise DqError(
+            f"{path} {what}. Give a file, a folder, or {option('collection')} with its name."
+        )
     files = sorted(
         file
         for file in path.iterdir()

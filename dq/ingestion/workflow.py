@@ -1,22 +1,38 @@
 """`dq ingest`: every source of a call is loaded, or none is."""
 
-import os
-from collections.abc import Mapping
-from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Unpack
+
+import polars as pl
 
 from dq import database
+from dq.column_options import ColumnOptions
 from dq.database import Connection, Location, scripts, views
 from dq.errors import DqError
-from dq.ingestion import admission, notes, sources
-from dq.ingestion import names as metric_names
-from dq.ingestion.choices import Choices, Columns, several
+from dq.ingestion import editions, given_options, name_conflicts, sources
 from dq.ingestion.preparing import prepare
 from dq.ingestion.sources import Source
-from dq.phrases import some
-from dq.progress import log, only_warnings, track
+from dq.notes import ingestion as notes
+from dq.progress import only_warnings, track
 from dq.readers.faults import NoRows
-from dq.table import Table
+
+SCHEMA = pl.Schema(
+    {
+        "dataset": pl.String,
+        "project": pl.String,
+        "metrics": pl.Int64,
+        "rows": pl.Int64,
+        "defective": pl.Int64,
+        "label": pl.String,
+        "positive": pl.String,
+        "size": pl.String,
+        "identifiers": pl.List(pl.String),
+        "left_out": pl.List(pl.String),
+        "reasons": pl.List(pl.String),
+        "edition": pl.String,
+        "edition_note": pl.String,
+        "status": pl.String,
+    }
+)
 
 
 def ingest(
@@ -24,19 +40,10 @@ def ingest(
     *,
     collection: str | None = None,
     name: str | None = None,
-    project: str | None = None,
-    label: str | Literal[False] | None = None,
-    positive: str | float | None = None,
-    size: str | None = None,
-    ids: Columns = (),
-    keep: Columns = (),
-    drop: Columns = (),
-    header: bool = True,
-    sheet: str | None = None,
-    names: str | os.PathLike[str] | Mapping[str, str] | None = None,
     replace: bool = False,
     db: Location = None,
-) -> Table:
+    **options: Unpack[ColumnOptions],
+) -> pl.DataFrame:
     """Load files, folders, a collection or a frame as datasets, and build their views.
 
     `paths` is one path, several, or a Polars, pandas or Arrow frame, which needs a `name`. With
@@ -49,61 +56,38 @@ def ingest(
     or a CSV file of `name,metric`. A dataset that is there already is written over only with
     `replace`. The result has a row for each dataset, with its counts and roles.
     """
-    choices = Choices(
-        project=project,
-        label=label,
-        positive=None if positive is None else str(positive).strip(),
-        size=size,
-        ids=several(ids),
-        keep=several(keep),
-        drop=several(drop),
-        header=header,
-        sheet=sheet,
-        names=dict(names)
-        if isinstance(names, Mapping)
-        else metric_names.read(Path(names))
-        if names
-        else {},
-    )
+    options = given_options.checked(options)
     found = sources.gather(paths, collection, name)
     with database.writing(db, create=True) as con:
-        statuses = _load_all(con, found, choices, replace)
-        made = Table.of(con.sql(scripts.text("preparation/ingested.sql"), params=[list(statuses)]))
+        statuses = _load_all(con, found, options, replace)
+        rows = con.execute(scripts.text("ingestion/ingested.sql"), [list(statuses)]).fetchall()
         changed = [name for name, status in statuses.items() if status != "unchanged"]
-        awkward = con.execute(scripts.text("preparation/awkward_names.sql"), [changed]).fetchall()
+        awkward = con.execute(scripts.text("ingestion/awkward_names.sql"), [changed]).fetchall()
 
-    records = [row | {"status": statuses[row["dataset"]]} for row in made.records()]
-    described = (row for row in records if row["dataset"] in changed)
-    for paragraph in notes.paragraphs(described, wants_label=label is not False):
-        log.info("%s", paragraph)
-    if awkward:
-        listed = some([name for (name,) in awkward])
-        log.info('In SQL, put quotes around %s: from "%s".clean', listed, awkward[0][0])
+    made = pl.DataFrame([(*row, statuses[row[0]]) for row in rows], SCHEMA, orient="row")
+    notes.decisions(made, editions.NOTES, wants_label=options.get("label") is not False)
+    notes.names_need_quotes([name for (name,) in awkward])
     if (stem := database.locate(db).stem.lower()) in statuses:
-        log.warning(
-            "%s is also the name of the database. dq does not mind, but the DuckDB shell needs "
-            "the name twice: %s.%s.clean",
-            *(stem, stem, stem),
-        )
-    return Table.of_records(records)
+        notes.named_like_database(stem)
+    return made
 
 
 def _load_all(
-    con: Connection, found: list[Source], choices: Choices, replace: bool
+    con: Connection, found: list[Source], options: ColumnOptions, replace: bool
 ) -> dict[str, str]:
     """Load each source that is not there yet, and say of each what became of it."""
-    admitted, refusals = admission.admit(con, found, choices, replace)
-    statuses: dict[str, str] = {source.name: status for source, status in admitted}
-    for source, status in track([a for a in admitted if a[1] != "unchanged"], "Ingesting"):
+    accepted, refusals = name_conflicts.statuses(con, found, options, replace)
+    statuses: dict[str, str] = {source.name: status for source, status in accepted}
+    for source, status in track([a for a in accepted if a[1] != "unchanged"], "Ingesting"):
         try:
             if refusals:
                 # The transaction is lost, and may be aborted. The rest are read for their faults.
                 with database.scratch() as trial, only_warnings():
-                    prepare(trial, source, choices)
+                    prepare(trial, source, options)
             else:
                 if status == "replaced":
                     views.drop(con, source.name)
-                prepare(con, source, choices)
+                prepare(con, source, options)
                 views.build(con, source.name)
         except DqError as error:
             del statuses[source.name]
@@ -111,7 +95,7 @@ def _load_all(
             if not (isinstance(error.__cause__, NoRows) and status == "new" and statuses):
                 refusals.append(error)
             elif not refusals:
-                log.warning("Skipped %s", error)
+                notes.skipped(error)
                 views.drop(con, source.name)
     if refusals:
         raise refusals[0] if len(found) == 1 else _all_refused(refusals, len(found))

@@ -8,7 +8,6 @@ from dq import database, exporting, ingestion, outputs, readers
 from dq.database import Connection, Location, catalog, scripts, views
 from dq.database.scripts import quoted
 from dq.errors import DqError
-from dq.ingestion import sources
 from dq.progress import log
 from dq.table import Table
 
@@ -70,9 +69,8 @@ def _bring(
     """Give the scratch database a side's view, and its `raw` if asked. Return the view's name."""
     path = Path(side).expanduser()
     if path.is_file():
-        [source] = sources.gather(path, None, schema)
         try:
-            ingestion.prepare(con, source, ingestion.Choices())
+            ingestion.read_file(con, path, schema, {})
         except DqError as error:
             raise DqError(
                 f"{error}\nOptions belong to `dq ingest`: run it, and name the dataset."

@@ -3,8 +3,12 @@ from pathlib import Path
 
 import pytest
 
-from dq import database, ingestion
-from dq.table import Table
+from dq import database, ingestion, spelling
+
+
+@pytest.fixture(autouse=True)
+def _messages_name_flags(monkeypatch):
+    monkeypatch.setattr(spelling, "on_command_line", True)
 
 
 @pytest.fixture
@@ -47,9 +51,9 @@ def examine(_scratch, write):
         _scratch.begin()
         try:
             name = database.catalog.dataset_name(path.stem)
-            ingestion.prepare(_scratch, ingestion.Source(name, path), ingestion.Choices(**choices))
-            [found] = Table.of(_scratch.sql("from datasets")).records()
-            prepared = Table.of(_scratch.sql(f'from "{name}".prepared order by row_id'))
+            ingestion.read_file(_scratch, path, name, choices)
+            [found] = _scratch.sql("from datasets").pl().to_dicts()
+            prepared = _scratch.sql(f'from "{name}".prepared order by row_id').pl()
             reasons = _scratch.sql("select column_name, reason from column_roles").fetchall()
         finally:
             _scratch.rollback()

@@ -5,7 +5,7 @@ import pytest
 
 from dq import DqError
 from dq.database import catalog
-from dq.ingestion import names
+from dq.ingestion import metric_names
 
 CK = "wmc dit noc cbo rfc lcom ca ce npm lcom3 loc dam moa mfa cam ic cbm amc max_cc avg_cc"
 AMBIGUOUS = {
@@ -66,7 +66,7 @@ def test_each_spelling_of_a_family_maps_to_its_mdp_name(reference, family):
         for row in records(reference / "metric_names.csv")
         for spelling in filter(None, row[family].split(", "))
     }
-    assert names.canonical(expected, {}) == expected
+    assert metric_names.canonical(expected, {}) == expected
 
 
 def test_the_gaps_in_promise_jm1_stay_gaps(data, examine):

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 import dq
 from dq import DqError, bundled
-from dq.ingestion import names
+from dq.ingestion import metric_names
 
 ROWS = 300
 
@@ -166,7 +166,7 @@ def test_awkward_column_names_become_distinct_metrics(examine):
 @settings(derandomize=True, max_examples=200, deadline=None)
 @given(st.sets(st.sampled_from(["a", "A", "a_2", "a 2", "a_3", "Row_ID", "defective"]) | st.text()))
 def test_metric_names_never_collide(columns):
-    metrics = names.distinct(names.canonical(sorted(columns), {})).values()
+    metrics = metric_names.distinct(metric_names.canonical(sorted(columns), {})).values()
     assert len({*metrics, "row_id", "defective"}) == len(columns) + 2
     assert all(metric and metric == metric.lower() for metric in metrics)
 

@@ -164,7 +164,22 @@ def test_the_command_prints_alike_datasets_once_within_100_columns(run, write):
 def test_ingesting_a_file_imports_no_heavy_library(shop):
     code = f"import sys, dq.ingestion as i; i.ingest({str(shop)!r}); print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert not {"numpy", "polars", "pandas", "pyarrow", "pooch"}.intersection(modules)
+    assert not {"numpy", "pandas", "pyarrow", "pooch"}.intersection(modules)
+
+
+def test_the_result_has_the_same_types_whatever_it_holds(shop, write):
+    bare = dq.ingest(write("bare.csv", wmc=[1, 2]))
+    assert bare.schema == dq.ingest(shop).schema
+    assert bare.schema["label"] == pl.String
+
+
+def test_a_mistyped_keyword_is_an_error_that_names_the_right_one(shop):
+    with pytest.raises(TypeError, match="Did you mean label"):
+        dq.ingest(shop, lable="bug")
+
+
+def test_a_flag_and_its_opposite_are_refused(run, shop):
+    assert "not both" in run("ingest", shop, "--label", "bug", "--no-label", status=2).stderr
 
 
 def test_the_script_reproduces_the_sample():

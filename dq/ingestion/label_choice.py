@@ -1,17 +1,17 @@
-"""Which column is the label, and which of its values mean defective."""
+"""The choice of label: which column it is, and which of its values mean defective."""
 
 import re
-import shlex
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+from dq.column_options import ColumnOptions, several
 from dq.database import Connection, scripts
 from dq.errors import DqError
-from dq.ingestion import names
-from dq.ingestion.choices import Choices
-from dq.ingestion.columns import FEW_VALUES, Column, find
+from dq.ingestion import metric_names
+from dq.ingestion.raw_columns import FEW_VALUES, RawColumn, find
+from dq.notes import ingestion as notes
 from dq.phrases import some
-from dq.progress import log
+from dq.spelling import option
 
 _NAMES_OF_THE_MDP = {"module", "errordensity", "loctotal", "halsteadlength", "numoperators"}
 
@@ -33,27 +33,34 @@ class _Value(NamedTuple):
     is_understood: bool
 
 
-def choose(con: Connection, dataset: str, columns: list[Column], choices: Choices) -> Label | None:
+def choose_label(
+    con: Connection, dataset: str, columns: list[RawColumn], options: ColumnOptions
+) -> Label | None:
     """The label of `raw` in the current schema. Where there is doubt, dq asks."""
-    if choices.label is False:
+    if options.get("label") is False:
         return None
-    if choices.label:
-        column: Column | None = find(columns, choices.label)
+    positive = str(options.get("positive", ""))
+    if chosen := options.get("label"):
+        column: RawColumn | None = find(columns, chosen)
     else:
-        spoken_for = {find(columns, name) for name in (*choices.ids, *choices.keep, *choices.drop)}
+        named = (options.get("ids"), options.get("keep"), options.get("drop"))
+        spoken_for = {find(columns, name) for names in named for name in several(names)}
         free = [column for column in columns if column not in spoken_for]
-        column = _one_of(con, _candidates(con, free)) or _last(con, dataset, columns, free, choices)
+        column = _one_of(con, _candidates(con, free)) or _last(con, dataset, columns, free, options)
     if column is None:
-        if choices.positive:
-            raise DqError("--positive needs a label, and dq found none. Name it with --label.")
+        if positive:
+            raise DqError(
+                f"{option('positive')} needs a label, and dq found none. "
+                f"Name it with {option('label')}."
+            )
         return None
 
-    values = _values(con, column, choices.positive)
+    values = _values(con, column, positive or None)
     if not values:
         return None
-    if choices.positive:
-        _check_positive(column, values, choices.positive)
-        return Label(column.name, choices.positive, "is_positive")
+    if positive:
+        _check_positive(column, values, positive)
+        return Label(column.name, positive, "is_positive")
     _check_understood(column, values)
     if _is_mdp_error_count(column, columns):
         return Label(column.name, ">= 1", "is_mdp_defective")
@@ -63,7 +70,7 @@ def choose(con: Connection, dataset: str, columns: list[Column], choices: Choice
     return Label(column.name, ", ".join(positives) or "true", "is_defective")
 
 
-def _candidates(con: Connection, columns: list[Column]) -> list[Column]:
+def _candidates(con: Connection, columns: list[RawColumn]) -> list[RawColumn]:
     """The columns with the best claim to be the label."""
     classes = [
         column
@@ -88,51 +95,51 @@ def _candidates(con: Connection, columns: list[Column]) -> list[Column]:
     return counts or outcomes or [column for column in classes if _is_few_classes(con, column)]
 
 
-def _one_of(con: Connection, candidates: list[Column]) -> Column | None:
+def _one_of(con: Connection, candidates: list[RawColumn]) -> RawColumn | None:
     """Columns that put every row in the same class, such as a flag and its count, are one label."""
     if len(candidates) < 2:
         return candidates[0] if candidates else None
     values = {column: _values(con, column) for column in candidates}
     [(disagreements,)] = con.execute(
-        scripts.text("preparation/label_disagreements.sql"),
+        scripts.text("ingestion/label_disagreements.sql"),
         [[column.name for column in candidates]],
     ).fetchall()
     if disagreements or not all(map(_is_understood, values.values())):
-        options = some([f"--label {shlex.quote(column.name)}" for column in candidates])
+        options = some([option("label", column.name) for column in candidates])
         raise DqError(f"More than one column could be the label. Choose one of: {options}")
     filled = {column: sum(value.occurrences for value in values[column]) for column in candidates}
     return min(candidates, key=lambda column: (-filled[column], len(values[column])))
 
 
 def _last(
-    con: Connection, dataset: str, columns: list[Column], free: list[Column], choices: Choices
-) -> Column | None:
+    con: Connection,
+    dataset: str,
+    columns: list[RawColumn],
+    free: list[RawColumn],
+    options: ColumnOptions,
+) -> RawColumn | None:
     """Where no name tells, the convention is that the label comes last."""
     last = columns[-1]
-    if last not in free or last.hint or last.canonical in names.known_metrics():
+    if last not in free or last.hint or last.canonical in metric_names.known_metrics():
         return None
-    may_be_numbers = not choices.header or last.canonical == "y"
+    may_be_numbers = not options.get("header", True) or last.canonical == "y"
     if (last.is_flag or may_be_numbers) and _is_two_classes(con, last):
-        log.warning(
-            "%s: %s is taken for the label because it is the last column and says yes or no. "
-            "If that is wrong, use --label or --no-label.",
-            *(dataset, last.name),
-        )
+        notes.last_column_is_label(dataset, last.name)
         return last
     return None
 
 
-def _means_clean(column: Column) -> bool:
+def _means_clean(column: RawColumn) -> bool:
     return bool(re.search(r"clean|free|^(is_?)?no[nt]?_?(bug|defect|fault)", column.canonical))
 
 
-def _is_two_classes(con: Connection, column: Column) -> bool:
+def _is_two_classes(con: Connection, column: RawColumn) -> bool:
     if column.text or column.is_flag:
         return column.is_flag
     return {value.number for value in _values(con, column)} in ({0, 1}, {-1, 1}, {0}, {1})
 
 
-def _is_few_classes(con: Connection, column: Column) -> bool:
+def _is_few_classes(con: Connection, column: RawColumn) -> bool:
     """Whether a column such as `class` sorts the rows into groups, as opposed to naming them."""
     if column.text:
         is_qualified_name = re.search(r"\w[.:/$]+\w", column.text.example)
@@ -141,16 +148,16 @@ def _is_few_classes(con: Connection, column: Column) -> bool:
     return len(values) <= FEW_VALUES and any(value.occurrences > 1 for value in values)
 
 
-def _is_mdp_error_count(column: Column, columns: list[Column]) -> bool:
-    mdp_names = _NAMES_OF_THE_MDP.intersection(names.key(other.name) for other in columns)
-    return names.key(column.name) == "errorcount" and len(mdp_names) >= 2
+def _is_mdp_error_count(column: RawColumn, columns: list[RawColumn]) -> bool:
+    mdp_names = _NAMES_OF_THE_MDP.intersection(metric_names.key(other.name) for other in columns)
+    return metric_names.key(column.name) == "errorcount" and len(mdp_names) >= 2
 
 
 def _is_understood(values: list[_Value]) -> bool:
     return all(value.is_understood for value in values)
 
 
-def _check_understood(column: Column, values: list[_Value]) -> None:
+def _check_understood(column: RawColumn, values: list[_Value]) -> None:
     # 1 and 2 alone are how R and MATLAB number two classes, and say nothing of which is which.
     is_coded = {value.number for value in values} == {1, 2} and "count" not in column.canonical
     # Under a name such as is_clean, a yes may well be the clean class.
@@ -163,15 +170,16 @@ def _check_understood(column: Column, values: list[_Value]) -> None:
     )
     is_scale = odd.number is not None and len(values) > 2
     # No value is given as an example: pasted, it could invert the label.
-    form = "'>LIMIT'" if is_scale else "VALUE" if len(values) <= 2 else "VALUE,VALUE"
+    form = ">LIMIT" if is_scale else "VALUE" if len(values) <= 2 else "VALUE,VALUE"
     raise DqError(
         f"The label {column.name} holds {odd.spelling!r} (first in row {odd.first_row}), and dq "
         f"cannot tell whether that means defective. Its values are {_spellings(values)}. Say which "
-        f"are defective with --positive {form}, or use --label COLUMN or --no-label."
+        f"are defective with {option('positive', form)}, or use "
+        f"{option('label', 'COLUMN')} or {option('label', False)}."
     )
 
 
-def _check_positive(column: Column, values: list[_Value], positive: str) -> None:
+def _check_positive(column: RawColumn, values: list[_Value], positive: str) -> None:
     """A slip in `--positive` would make every row clean."""
     if positive.startswith(">"):
         fits = all(value.is_defective is not None for value in values)
@@ -179,14 +187,14 @@ def _check_positive(column: Column, values: list[_Value], positive: str) -> None
         fits = any(value.is_defective for value in values) or len(values) == 1
     if not fits:
         raise DqError(
-            f"--positive {shlex.quote(positive)} does not fit the label {column.name}, whose "
+            f"{option('positive', positive)} does not fit the label {column.name}, whose "
             f"values are {_spellings(values)}. Give one, several with commas between, or a limit "
             "such as '>=2'."
         )
 
 
-def _values(con: Connection, column: Column, positive: str | None = None) -> list[_Value]:
-    query = scripts.text("preparation/label_values.sql")
+def _values(con: Connection, column: RawColumn, positive: str | None = None) -> list[_Value]:
+    query = scripts.text("ingestion/label_values.sql")
     rows = con.execute(query, [column.name, positive]).fetchall()
     return [_Value(*row) for row in rows]
 

@@ -6,19 +6,20 @@ from dataclasses import replace
 from typing import Literal
 
 from dq import database
+from dq.column_options import ColumnOptions
 from dq.database import Connection, scripts, views
 from dq.errors import DqError
-from dq.ingestion.choices import Choices
 from dq.ingestion.preparing import prepare
 from dq.ingestion.sources import Source
+from dq.spelling import option
 
 Status = Literal["new", "replaced", "unchanged"]
 
 _RESERVED = ("main", "temp", "system", "information_schema", "pg_catalog")
 
 
-def admit(
-    con: Connection, found: list[Source], choices: Choices, may_replace: bool
+def statuses(
+    con: Connection, found: list[Source], options: ColumnOptions, may_replace: bool
 ) -> tuple[list[tuple[Source, Status]], list[DqError]]:
     """The sources that can have their names, and the reason why each of the others cannot."""
     rows = con.sql("select dataset, sha256, options from datasets order by dataset").fetchall()
@@ -31,58 +32,59 @@ def admit(
         replace(s, name=known_as.get(s.sha256, s.name)) if claims[s.name] > 1 else s for s in found
     ]
     owners: dict[str, Source] = {}
-    admitted: list[tuple[Source, Status]] = []
+    accepted: list[tuple[Source, Status]] = []
     refusals = []
     for source in found:
         try:
             _check_name(source, owners.setdefault(source.name, source))
             if source.name in stored and may_replace:
-                admitted.append((source, "replaced"))
+                accepted.append((source, "replaced"))
             elif source.name in stored:
-                _check_unchanged(con, source, choices, *stored[source.name])
-                admitted.append((source, "unchanged"))
+                _check_unchanged(con, source, options, *stored[source.name])
+                accepted.append((source, "unchanged"))
             elif (source.name,) in schemas:
                 raise DqError(
                     f"The database has a schema {source.name} that is not one of dq's datasets, "
-                    f"so dq leaves it alone. Give {source.origin} another name with --name."
+                    f"so dq leaves it alone. Give {source.origin} another with {option('name')}."
                 )
             else:
-                admitted.append((source, "new"))
+                accepted.append((source, "new"))
         except DqError as error:
             refusals.append(error)
-    return admitted, refusals
+    return accepted, refusals
 
 
 def _check_name(source: Source, owner: Source) -> None:
     if source.name in _RESERVED or not source.name:
         raise DqError(
             f"The dataset of {source.origin} cannot be named {source.name!r}: DuckDB keeps "
-            f"that name for itself. Give it another, such as --name {source.name}_data"
+            f"that name for itself. Give it another, such as "
+            f"{option('name', f'{source.name}_data')}"
         )
     if owner.sha256 != source.sha256:
         raise DqError(
             f"{owner.origin} and {source.origin} would both be named {source.name}. "
-            "Ingest one of them on its own, with --name."
+            f"Ingest one of them on its own, with {option('name')}."
         )
 
 
 def _check_unchanged(
-    con: Connection, source: Source, choices: Choices, digest: str | None, options: str
+    con: Connection, source: Source, options: ColumnOptions, digest: str | None, stored: str
 ) -> None:
     """Refuse a source, or options, that would make the stored dataset another one."""
     taken = (
         f"There is a dataset {source.name} already, with other content than {source.origin}. "
-        "Give this one a --name, or add --replace to write over that one."
+        f"Give this one a {option('name')}, or add {option('replace', True)} to write over that."
     )
     if digest != source.sha256:
         raise DqError(taken)
-    if digest and (choices == Choices() or choices.as_json() == options):
+    if digest and options in ({}, json.loads(stored)):
         return
 
-    is_same_table = digest and choices.sheet == json.loads(options).get("sheet")
-    decisions = scripts.text("preparation/decisions.sql")
+    is_same_table = digest and options.get("sheet") == json.loads(stored).get("sheet")
+    decisions = scripts.text("ingestion/decisions.sql")
     with database.scratch() as trial:
-        prepare(trial, source, choices)
+        prepare(trial, source, options)
         if not is_same_table and views.checksum(trial, source.name) != views.checksum(
             con, source.name
         ):
@@ -91,5 +93,5 @@ def _check_unchanged(
     if wanted != con.execute(decisions, [source.name]).fetchall():
         raise DqError(
             f"{source.name} was ingested with other roles than these options give it. "
-            "Add --replace to ingest it anew."
+            f"Add {option('replace', True)} to ingest it anew."
         )

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from dq.database import Connection, scripts
 from dq.errors import unknown
-from dq.ingestion import names, vocabulary
+from dq.ingestion import metric_names, name_hints
 from dq.readers import Loaded
 
 FEW_VALUES = 12
@@ -15,7 +15,7 @@ _FIRST_ROWS = 10_000
 
 
 @dataclass(frozen=True)
-class Text:
+class TextProfile:
     """What a column of text holds. If it has many values, these describe its first rows."""
 
     filled: int = 0
@@ -26,12 +26,12 @@ class Text:
 
 
 @dataclass(frozen=True)
-class Column:
+class RawColumn:
     name: str
     canonical: str
     type: str
-    hint: vocabulary.Hint | None
-    text: Text | None
+    hint: name_hints.Hint | None
+    text: TextProfile | None
 
     @property
     def is_flag(self) -> bool:
@@ -43,21 +43,21 @@ class Column:
         return self.text is None or self.is_flag
 
 
-def describe(con: Connection, loaded: Loaded, own_names: Mapping[str, str]) -> list[Column]:
+def describe(con: Connection, loaded: Loaded, own_names: Mapping[str, str]) -> list[RawColumn]:
     """The columns of `raw` in the current schema, in file order."""
     texts = _texts(
         con, [name for name, type in loaded.columns.items() if type == "VARCHAR"], loaded
     )
-    canonical = names.canonical(loaded.columns, own_names)
+    canonical = metric_names.canonical(loaded.columns, own_names)
     return [
-        Column(name, canonical[name], type, _hint(name, canonical[name]), texts.get(name))
+        RawColumn(name, canonical[name], type, _hint(name, canonical[name]), texts.get(name))
         for name, type in loaded.columns.items()
     ]
 
 
-def find(columns: Sequence[Column], name: str) -> Column:
+def find(columns: Sequence[RawColumn], name: str) -> RawColumn:
     """The column that the user means, by the file's spelling or the canonical one."""
-    for spell in (str, str.lower, names.key):
+    for spell in (str, str.lower, metric_names.key):
         for column in columns:
             if spell(name) == spell(column.name):
                 return column
@@ -67,14 +67,14 @@ def find(columns: Sequence[Column], name: str) -> Column:
     raise unknown("column", name, [column.name for column in columns])
 
 
-def _hint(name: str, canonical: str) -> vocabulary.Hint | None:
-    if canonical in names.known_metrics():
+def _hint(name: str, canonical: str) -> name_hints.Hint | None:
+    if canonical in metric_names.known_metrics():
         return None
     # The file's own spelling shows where its words begin.
-    return vocabulary.hint(name if canonical == names.plain(name) else canonical)
+    return name_hints.hint(name if canonical == metric_names.plain(name) else canonical)
 
 
-def _texts(con: Connection, columns: list[str], loaded: Loaded) -> dict[str, Text]:
+def _texts(con: Connection, columns: list[str], loaded: Loaded) -> dict[str, TextProfile]:
     """The first rows show which columns hold names. Only the others are read to the end."""
     texts = _profile(con, columns, _FIRST_ROWS)
     if loaded.rows > _FIRST_ROWS:
@@ -83,10 +83,12 @@ def _texts(con: Connection, columns: list[str], loaded: Loaded) -> dict[str, Tex
     return texts
 
 
-def _profile(con: Connection, columns: list[str], last_row: int) -> dict[str, Text]:
+def _profile(con: Connection, columns: list[str], last_row: int) -> dict[str, TextProfile]:
     if not columns:
         return {}
     rows = con.execute(
-        scripts.text("preparation/text_columns.sql"), [columns, last_row, FEW_VALUES]
+        scripts.text("ingestion/text_columns.sql"), [columns, last_row, FEW_VALUES]
     ).fetchall()
-    return dict.fromkeys(columns, Text()) | {name: Text(*profile) for name, *profile in rows}
+    return dict.fromkeys(columns, TextProfile()) | {
+        name: TextProfile(*profile) for name, *profile in rows
+    }

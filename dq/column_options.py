@@ -1,0 +1,62 @@
+"""What a user can say about the columns of a file. dq works out the rest.
+
+This is the one list of those options: `dq.ingest` and `dq.predict` take them as keywords, and the
+command line makes its flags from it.
+"""
+
+import os
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Annotated, Literal, TypedDict
+
+ColumnNames = str | Iterable[str] | None
+
+
+@dataclass(frozen=True)
+class Usage:
+    """How an option appears on the command line."""
+
+    metavar: str | None = None
+    help: str | None = None
+    is_repeatable: bool = False
+    if_false: str | None = None
+    """The help of its `--no-` flag, if it has one."""
+
+
+class ColumnOptions(TypedDict, total=False):
+    """Options that overrule what dq would make of a file."""
+
+    project: Annotated[
+        str | None, Usage("P", "The project. It is never in its own cross-project pool.")
+    ]
+    label: Annotated[
+        str | Literal[False] | None,
+        Usage(
+            "COL",
+            "The column that tells which rows are defective.",
+            if_false="The file has no label.",
+        ),
+    ]
+    positive: Annotated[
+        str | float | None, Usage("VALUES", "The labels that mean defective: high,medium or '>=2'.")
+    ]
+    size: Annotated[str | None, Usage("COL", "The metric of module size.")]
+    ids: Annotated[ColumnNames, Usage("COL", "An identifier.", is_repeatable=True)]
+    keep: Annotated[ColumnNames, Usage("COL", "A column that is a metric.", is_repeatable=True)]
+    drop: Annotated[ColumnNames, Usage("COL", "A column to leave out.", is_repeatable=True)]
+    header: Annotated[bool, Usage(if_false="The first row is data.")]
+    sheet: Annotated[str | None, Usage("NAME", "A workbook's sheet, if not the largest.")]
+    names: Annotated[
+        str | os.PathLike[str] | Mapping[str, str] | None,
+        Usage("FILE", "Your own metric names: a CSV of name,metric."),
+    ]
+
+
+USAGES: dict[str, Usage] = {
+    name: field.__metadata__[0] for name, field in ColumnOptions.__annotations__.items()
+}
+
+
+def several(columns: ColumnNames) -> list[str]:
+    """The names of columns, of which a caller may give just one."""
+    return [columns] if isinstance(columns, str) else list(columns or ())
