@@ -17,20 +17,20 @@ from dq.readers.faults import NoRows
 
 SCHEMA = pl.Schema(
     {
-        "dataset": pl.String,
-        "project": pl.String,
-        "metrics": pl.Int64,
-        "rows": pl.Int64,
-        "defective": pl.Int64,
-        "label": pl.String,
-        "positive": pl.String,
-        "size": pl.String,
-        "identifiers": pl.List(pl.String),
-        "left_out": pl.List(pl.String),
-        "reasons": pl.List(pl.String),
-        "edition": pl.String,
-        "edition_note": pl.String,
-        "status": pl.String,
+        "dataset": pl.String(),
+        "project": pl.String(),
+        "metrics": pl.Int64(),
+        "rows": pl.Int64(),
+        "defective": pl.Int64(),
+        "label": pl.String(),
+        "positive": pl.String(),
+        "size": pl.String(),
+        "identifiers": pl.List(pl.String()),
+        "left_out": pl.List(pl.String()),
+        "reasons": pl.List(pl.String()),
+        "edition": pl.String(),
+        "edition_note": pl.String(),
+        "status": pl.String(),
     }
 )
 
