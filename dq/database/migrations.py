@@ -5,12 +5,10 @@ from pathlib import Path
 import duckdb
 
 from dq import bundled
-from dq.database import definitions, edits, scripts, views
+from dq.database import edits, scripts, views
 from dq.database.connection import Connection
 from dq.errors import DqError
 from dq.progress import log, track
-
-_DEFINING_FOLDERS = ("macros", "rules", "recipes")
 
 
 def is_empty(con: Connection) -> bool:
@@ -45,7 +43,7 @@ def upgrade(con: Connection) -> None:
         for number, folder in enumerate(pending, start=stored + 1):
             con.execute(scripts.text(f"migrations/{folder}"))
             con.execute("insert into dq_migrations values (?, current_localtimestamp())", [number])
-        definitions.create(con, "main", "macros", scripts.text("macros"))
+        views.build_main(con)
         # An edited dataset may be past building, which must not hold up the others.
         edited = edits.find(con)
         names = [name for (name,) in con.sql("select dataset from datasets").fetchall()]
@@ -74,12 +72,11 @@ def _migrations() -> list[str]:
 
 
 def _versions() -> dict[str, str]:
-    paths = (
-        file.relative_to(bundled.SQL).as_posix()
-        for folder in _DEFINING_FOLDERS
-        for file in (bundled.SQL / folder).rglob("*.sql")
-    )
-    return {path: scripts.version(path) for path in sorted(paths)}
+    """Each definition's code, on which stored results depend, then its text, comments and all."""
+    return {
+        path: f"{scripts.version(path)}-{scripts.digest(scripts.text(path))}"
+        for path in scripts.definition_files()
+    }
 
 
 def _stored_versions(con: Connection) -> dict[str, str]:

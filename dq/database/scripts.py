@@ -1,15 +1,26 @@
-"""The static SQL files: reading and versioning them, and the scopes that they run in."""
+"""The static SQL files: reading, ordering and versioning them, and the scopes that they run in.
+
+A file that begins with `create macro`, `create view` or `create type` is a definition, and dq keeps
+its objects in the database. Any other file is a query, which a workflow runs by its path.
+"""
 
 import hashlib
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
+from graphlib import TopologicalSorter
 from pathlib import Path
 
 import duckdb
 
 from dq import bundled
 from dq.database.connection import Connection
+
+_TOKEN = re.compile(r"""--[^\n]*|/\*.*?\*/|((?:'[^']*')+|"[^"]*"|\w+|\S)""", re.DOTALL)
+_DESCRIPTION = re.compile(r"\bcomment on [^']*(?:'[^']*')+ ; ?")
+_CREATE = re.compile(r"\bcreate (?:macro|view|type) (\w+)")
+_OWN_NAME = re.compile(r"(\w+) as (?:not )?(?:materialized )?\(")
 
 
 def quoted(*identifiers: str) -> str:
@@ -29,13 +40,46 @@ def files(path: str | Path) -> list[Path]:
 
 @cache
 def text(path: str) -> str:
-    """The SQL of a bundled file, or of a whole folder."""
-    return "\n".join(file.read_text(encoding="utf-8") for file in files(path))
+    """The SQL of a bundled file, or of a whole folder as `joined` gives it."""
+    if (bundled.SQL / path).is_dir():
+        return joined(f"{path}/{file.name}" for file in files(path))
+    return (bundled.SQL / path).read_text(encoding="utf-8")
+
+
+def joined(paths: Iterable[str]) -> str:
+    """The SQL of some bundled files, each after those whose objects it names."""
+    codes = {path: code(text(path)) for path in paths}
+    makers = {name: path for path in codes for name in _CREATE.findall(codes[path])}
+    order = TopologicalSorter(dict.fromkeys(codes, ()))
+    for path, sql in codes.items():
+        names = set(re.findall(r"\w+", sql)).difference(_OWN_NAME.findall(sql))
+        order.add(path, *sorted({makers[name] for name in names & makers.keys()} - {path}))
+    return "\n".join(map(text, order.static_order()))
+
+
+def definition_files() -> list[str]:
+    """The path of each definition that ships with dq."""
+    paths = (file.relative_to(bundled.SQL).as_posix() for file in bundled.SQL.rglob("*.sql"))
+    return sorted(path for path in paths if _CREATE.match(code(text(path))))
+
+
+@cache
+def code(sql: str) -> str:
+    """What `sql` does, without its layout, its comments and its `comment on` statements.
+
+    >>> code("select  a,'--' -- Why.\\n; comment on view v is 'It''s; so';")
+    "select a , '--' ;"
+    """
+    return _DESCRIPTION.sub("", " ".join(filter(None, _TOKEN.findall(sql)))).strip()
 
 
 def version(*paths: str) -> str:
-    """A short digest that changes whenever the SQL at any of `paths` does."""
-    return hashlib.sha256("".join(map(text, paths)).encode()).hexdigest()[:12]
+    """A short digest that changes whenever the `code` at any of `paths` does."""
+    return digest("".join(code(text(path)) for path in paths))
+
+
+def digest(content: str) -> str:
+    return hashlib.sha256(content.encode()).hexdigest()[:12]
 
 
 @contextmanager

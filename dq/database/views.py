@@ -1,6 +1,8 @@
 """Everything that dq derives from a dataset's `prepared` view."""
 
+from functools import cache
 from itertools import dropwhile
+from posixpath import dirname
 
 import duckdb
 
@@ -12,6 +14,9 @@ from dq.progress import log
 
 DEFAULT_RECIPE = "gray"
 RULES = "rules"
+
+DATASET_FOLDERS = (RULES,)
+"""The folders of `sql/` whose views every dataset gets, before any recipe, as the part `RULES`."""
 
 # Results of experiments stay when a dataset goes: it may have been one of many in a pool.
 _DATASET_TABLES = (
@@ -28,11 +33,18 @@ def recipes() -> list[str]:
     return sorted(path.name for path in (bundled.SQL / "recipes").iterdir() if path.is_dir())
 
 
+def build_main(con: Connection) -> None:
+    """Build the schema main's macros and views: all definitions that are not a dataset's."""
+    elsewhere = {*DATASET_FOLDERS, *(f"recipes/{recipe}" for recipe in recipes())}
+    paths = (path for path in scripts.definition_files() if dirname(path) not in elsewhere)
+    definitions.create(con, "main", "macros", scripts.joined(paths))
+
+
 def build(con: Connection, name: str) -> None:
     """Build the rule views and Gray's stages, then whatever else the dataset had been given."""
     built = definitions.parts(con, name)
     definitions.drop(con, name)
-    definitions.create(con, name, RULES, scripts.text(RULES))
+    definitions.create(con, name, RULES, _dataset_sql())
     for recipe, own_sql in ({DEFAULT_RECIPE: None} | built).items():
         try:
             _create_recipe(con, name, recipe, own_sql)
@@ -103,6 +115,12 @@ def drop(con: Connection, name: str) -> None:
         log.warning("Your own objects stay in schema %s: %s.", name, ", ".join(n for (n,) in own))
     else:
         con.execute(f"drop schema if exists {scripts.quoted(name)}")
+
+
+@cache
+def _dataset_sql() -> str:
+    paths = scripts.definition_files()
+    return scripts.joined(path for path in paths if dirname(path) in DATASET_FOLDERS)
 
 
 def _create_recipe(con: Connection, name: str, recipe: str, own_sql: str | None) -> None:

@@ -21,7 +21,7 @@ class Label:
     column: str
     positive: str
     rule: Literal["is_defective", "is_mdp_defective", "is_positive"]
-    """The macro of `sql/macros/labels.sql` that reads the column."""
+    """The macro of `sql/labels/` that reads the column."""
 
 
 class _Value(NamedTuple):

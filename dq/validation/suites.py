@@ -76,7 +76,7 @@ def load(suite: str | os.PathLike[str]) -> Suite:
     content = _read(path)
     view = (content.get("meta") or {}).get("view")
     own_sql = _own_sql(str(view), path) if view else ""
-    versioned = json.dumps([content, own_sql, scripts.version("macros", views.RULES)])
+    versioned = json.dumps([content, own_sql, scripts.version(*scripts.definition_files())])
     return Suite(
         # Results are stored by name, and a user's copy of a suite must not pass for the original.
         name=str(suite) if suite in shipped() else path.name,

@@ -1,5 +1,5 @@
 -- Follows split.sql. The test rows as their file has them, so that they can take its place.
-create view unseen as
+create or replace view unseen as
 select * from test.raw
 where row_id in (
     select row_id from "dq split"

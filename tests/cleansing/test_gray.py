@@ -1,6 +1,7 @@
 import csv
 import re
 
+import duckdb
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
@@ -124,3 +125,21 @@ def test_a_metric_may_have_any_name_that_the_sql_uses(ingest_csv):
     assert dq.load("d", "removed").select("row_id", "reason").rows() == [(4, "repeated")]
     assert dq.clean().select("stage4_removed", "clean_rows").row(0) == (0, 3)
     assert "error" not in dq.validate(suite="ml_ready")["status"]
+
+
+def test_a_fourth_rule_moves_its_rows_from_clean_to_removed(ingest_csv):
+    ingest_csv("d", "a,b,bug\n 3,2,1\n 99,4,0\n 1,6,0")
+    rules = scripts.text("rules/gray_rules.sql").replace("create view", "create or replace view")
+    rules = rules.replace("as breaks_call_pair_bound", "as breaks_call_pair_bound, a > 9 breaks_a")
+    with duckdb.connect("dq.duckdb") as con:
+        con.execute(f"use d; {rules}")
+        assert con.sql("select row_id from clean order by all").fetchall() == [(1,), (3,)]
+        assert con.sql("select row_id, stage, reason from removed").fetchall() == [
+            (2, 4, "breaks a")
+        ]
+
+
+def test_rules_of_ones_own_can_be_listed_over_the_clean_rows(ingest_csv):
+    ingest_csv("d", "a,b,bug\n 3,2,1\n 99,4,0\n 1,6,0")
+    dq.sql("create view d.mine as select row_id, a > 9 as breaks_a from d.clean")
+    assert dq.sql("from broken_rules('d.mine')").rows() == [(2, "a", "breaks a")]

@@ -4,7 +4,7 @@ select
     4 as stage,
     string_agg(reason, ', ' order by reason) as reason,
     null as same_metrics_as
-from main.broken_rules('nasa_integrity')
+from impossible_rows
 group by row_id
 union all
 select row_id, 5 as stage, reason, nullif(first_row_id, row_id) as same_metrics_as

@@ -1,5 +1,7 @@
+-- A file's version starts with the digest of its code. Its name and comments change no result.
 create macro sql_version() as (
-    select left(sha256(string_agg(sql_version, '' order by sql_file)), 12) from main.dq_sql_files
+    select left(sha256(string_agg(left(sql_version, 12), '' order by sql_version)), 12)
+    from main.dq_sql_files
 );
 
 create view recipe_versions as

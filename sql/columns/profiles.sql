@@ -63,10 +63,6 @@ create macro informative_columns(source) as table
         select metric from main.repeated_metrics(source)
     );
 
-create macro row_checksum(source) as table
-    select count(*) || '-' || coalesce(bit_xor(hash(hash(*columns(*)))), 0) as checksum
-    from query_table(source);
-
 comment on macro table constant_metrics is -- noqa: PRS
 'The metrics of a view that have one value';
 comment on macro table repeated_metrics is
@@ -74,4 +70,3 @@ comment on macro table repeated_metrics is
 comment on macro table metric_gaps is 'Each metric of a view, with its number of missing values';
 comment on macro table column_names is 'The names of the columns of a view';
 comment on macro table informative_columns is 'The columns that are not constant or repeated';
-comment on macro table row_checksum is 'A digest of all rows of a table';

@@ -1,3 +1,5 @@
+create macro log_choose(n, k) as lgamma(n + 1) - lgamma(k + 1) - lgamma(n - k + 1);
+
 -- A row with t twins, in a fold that holds m of its class's n rows, is unseen only if all its
 -- twins are in that fold too. That has probability C(m - 1, t) / C(n - 1, t).
 create macro expected_seen_data(source, folds) as table
@@ -50,3 +52,4 @@ create macro expected_seen_data(source, folds) as table
 
 comment on macro table expected_seen_data is -- noqa: PRS
 'The share of repeated rows, and the exact expectation of seen data under plain folds';
+comment on macro log_choose is 'The logarithm of the number of ways to choose k of n';

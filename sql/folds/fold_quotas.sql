@@ -1,7 +1,19 @@
--- How many groups of each shape go to each fold. `shapes` has a row for each mix of labels that
--- a group of equal rows can have: step, defective_rows, other_rows, groups, levels_defective.
--- Each group goes to the fold with the fewest rows of the class that it levels. Groups of one
--- shape are placed in one step, as water finds its level.
+-- How many groups of equal rows each fold gets, for leak_free_folds.sql.
+--
+-- Stratified folds deal rows out in turn. Groups differ in size, so here each goes instead to the
+-- fold that so far has the fewest rows of its class, the largest groups first. A query cannot
+-- take a step for each group, but groups of one shape (so many defective rows, so many others)
+-- are interchangeable, so it takes a step for each shape and counts what that rule would do.
+--
+-- Say that three folds hold 0, 2 and 8 defective rows, and 4 defective pairs are to be placed.
+--   loads   In pairs, the folds' heights are 0, 1 and 4.
+--   levels  Shared among the lowest one, two or three folds, the pairs would reach a height of
+--           4, 2 or 3. The least is the true level: a higher fold gets nothing.
+--   filled  To reach 2, the folds get 2, 1 and 0 pairs.
+--   shares  The pair left over goes to the lowest fold. The quotas are 3, 1 and 0.
+--
+-- `shapes` has: step, defective_rows, other_rows, groups, and levels_defective, which says whether
+-- the shape evens out the defective rows or the others.
 create macro fold_quotas(shapes, folds) as table
     with recursive placed as (
         select

@@ -1,5 +1,7 @@
--- Rows equal in metrics share a fold. The largest groups are placed first, so that the small
--- ones can even out what they leave.
+-- Gray et al. (2011) show that a row in both the training and the test set inflates a score. So
+-- rows equal in metrics form a group, and share a fold. A group's shape is its number of defective
+-- and of other rows. fold_quotas.sql gives each fold its places for the groups of each shape, so
+-- that the folds are stratified; each repeat then shuffles those groups among those places.
 create macro leak_free_folds(source, folds, repeats, seed) as table
     with members as materialized (
         select * from main.row_groups(source)
