@@ -34,22 +34,29 @@ def _in_an_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
+class PublicData(type(Path())):
+    """A folder in which `data / "samples/x.csv"` skips the test if `samples` is not there."""
+
+    def __truediv__(self, path):
+        source = Path(path).parts[0]
+        if not Path(self, source).exists():
+            skip_or_fail(f"needs {source} in DQ_DATA: see docs/data.md")
+        return Path(self, path)
+
+
 @pytest.fixture(scope="session")
 def data():
     """The folder of public data sets."""
     folder = os.environ.get("DQ_DATA")
-    if not folder or not (Path(folder) / "nasa_mdp").is_dir():
+    if not folder or not Path(folder).is_dir():
         skip_or_fail("needs the public data sets: set DQ_DATA to their folder")
-    return Path(folder)
+    return PublicData(folder)
 
 
 @pytest.fixture(scope="session")
-def reference(data):
+def reference():
     """The folder of right answers, computed apart from dq."""
-    folder = data.parent / "reference"
-    if not folder.is_dir():
-        skip_or_fail("needs the reference results, in a folder `reference` beside DQ_DATA")
-    return folder
+    return Path(__file__).parent / "reference"
 
 
 @pytest.fixture(scope="session")
@@ -75,12 +82,14 @@ def sample(_ingested):
 @pytest.fixture
 def nasa(_ingested, data):
     """The default database of this test, holding the 13 NASA sets."""
+    assert (data / "nasa_mdp").is_dir()
     return _ingested("nasa_mdp")
 
 
 @pytest.fixture
 def hosseini(_ingested, data):
     """The default database of this test, holding the 13 releases of the GIS study."""
+    assert (data / "jureczko").is_dir()
     return _ingested("hosseini2016")
 
 
