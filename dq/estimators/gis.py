@@ -9,14 +9,14 @@ from sklearn.utils import check_random_state
 
 from dq.estimators.base import DefectClassifier
 from dq.learners import gis
-from dq.learners.gis import Settings
+from dq.learners.gis import GisSettings
 from dq.measures import Flags, Floats
 
 
 class GIS(DefectClassifier):
     """Naive Bayes on training sets evolved for the target (Hosseini, Turhan and Mäntylä 2016).
 
-    The parameters are those of `dq.learners.gis.Settings`. The search needs the whole target, so
+    The parameters are those of `dq.learners.gis.GisSettings`. The search needs the whole target, so
     it runs in `predict`; `fit` fixes its seed, and every later call sees the same repeat.
 
     >>> pool, labels = [[n] for n in range(200)], [n >= 100 for n in range(200)]
@@ -27,18 +27,18 @@ class GIS(DefectClassifier):
     def __init__(
         self,
         *,
-        parts: int = Settings.parts,
-        neighbours: int = Settings.neighbours,
-        distances: tuple[str, ...] = Settings.distances,
-        population: int = Settings.population,
-        chromosome_share: float = Settings.chromosome_share,
-        generations: int = Settings.generations,
-        elites: int = Settings.elites,
-        tournament_size: int = Settings.tournament_size,
-        mutation_probability: float = Settings.mutation_probability,
-        mutation_count: int = Settings.mutation_count,
-        tolerance: float = Settings.tolerance,
-        fitness: str = Settings.fitness,
+        parts: int = GisSettings.parts,
+        neighbours: int = GisSettings.neighbours,
+        distances: tuple[str, ...] = GisSettings.distances,
+        population: int = GisSettings.population,
+        chromosome_share: float = GisSettings.chromosome_share,
+        generations: int = GisSettings.generations,
+        elites: int = GisSettings.elites,
+        tournament_size: int = GisSettings.tournament_size,
+        mutation_probability: float = GisSettings.mutation_probability,
+        mutation_count: int = GisSettings.mutation_count,
+        tolerance: float = GisSettings.tolerance,
+        fitness: str = GisSettings.fitness,
         random_state: Any = 0,
     ) -> None:
         self.parts = parts
@@ -64,7 +64,7 @@ class GIS(DefectClassifier):
         return np.unique(np.concatenate([part.pool_rows for part in self.selections(X)]))
 
     def _fit(self, metrics: Floats, defective: Flags) -> None:
-        self.settings_ = Settings(**{f.name: getattr(self, f.name) for f in fields(Settings)})
+        self.settings_ = GisSettings(**{f.name: getattr(self, f.name) for f in fields(GisSettings)})
         self.seed_ = int(check_random_state(self.random_state).randint(2**31 - 1))
         self.pool_, self.defective_ = metrics, defective
 

@@ -1,23 +1,20 @@
 """The decorators that turn the learners' loops into machine code."""
 
-import hashlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cache
-from pathlib import Path
 from typing import Any, Protocol, TypeVar, cast
 
 from numba import njit
-from numba.core import caching, event, runtime
+from numba.core import event
 from numba.extending import register_jitable
 
-from dq import measures, progress
+from dq import bundled, progress
 
 F = TypeVar("F", bound=Callable[..., Any])
 
 # A fused multiply-add is the only liberty taken with floating point.
 _OPTIONS = {"error_model": "numpy", "fastmath": {"contract"}, "no_cfunc_wrapper": True}
-_SOURCES = [Path(measures.__file__), *sorted(Path(__file__).parent.rglob("*.py"))]
-_VERSION = hashlib.sha256(b"".join(path.read_bytes() for path in _SOURCES)).hexdigest()[:12]
+_VERSION = bundled.code_version("measures.py", "learners/**/*.py")
 
 
 class _Decorator(Protocol):
@@ -38,21 +35,28 @@ def kernel(function: F) -> F:
     """Compile a function that Python calls. It releases the GIL, and is kept on disk."""
     # numba would miss a change in a file that the function calls, but names its files by this.
     function.__qualname__ += f"_{_VERSION}"
-    compiled = njit(nogil=True, **_OPTIONS)(function)
     try:
-        compiled._cache = _Cache(function)
+        return cast(F, njit(nogil=True, cache=True, **_OPTIONS)(function))
     except RuntimeError:
         _say("Compiled code cannot be kept. Set NUMBA_CACHE_DIR to a folder that you can write to.")
-    return cast(F, compiled)
+        return cast(F, njit(nogil=True, **_OPTIONS)(function))
 
 
-class _Cache(caching.FunctionCache):  # type: ignore[misc]
-    """What `cache=True` gives, without the quarter second that it takes to ready the compiler."""
+def look_up(steps: Iterable[Callable[..., float]], kind: _Decorator) -> Callable[..., float]:
+    """A step `(number, *arguments)` that calls `steps[number]`, as compiled code cannot."""
+    first, *rest = steps
 
-    def load_overload(self, signature: Any, context: Any) -> Any:
-        runtime.rtsys.initialize(context)
-        with self._guard_against_spurious_io_errors():
-            return self._load_overload(signature, context)
+    def only(number: int, *arguments: Any) -> float:
+        return first(*arguments)
+
+    def either(number: int, *arguments: Any) -> float:
+        return first(*arguments) if number == 0 else later(number - 1, *arguments)
+
+    later = look_up(rest, kind) if rest else first
+    chooser = either if rest else only
+    # Machine code is linked by name, so no two of these may share one.
+    chooser.__qualname__ += "_".join(function.__name__ for function in (first, *rest))
+    return kind(chooser)
 
 
 class _Announcer(event.Listener):  # type: ignore[misc]

@@ -5,7 +5,7 @@ array([1, 3])
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from numbers import Integral
 from typing import NamedTuple
 
@@ -13,19 +13,52 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dq.errors import DqError, unknown
-from dq.learners import checks, lanes
+from dq.learners import checks, simd
 from dq.learners.coding import Rows, distinct
-from dq.learners.compiler import inline_step, kernel, lean_step
+from dq.learners.compiler import inline_step, kernel, lean_step, look_up
 from dq.measures import Floats
-
-DISTANCES = ("euclidean", "manhattan", "chebyshev")
-_EUCLIDEAN, _MANHATTAN = 0, 1
 
 _BLOCK = 128  # How many nearby rows, of the pool or of the target, are handled together.
 _TIE = 1e-14  # Distances this close differ by rounding alone.
 
 
-class Index(NamedTuple):
+class Distance(NamedTuple):
+    """Both functions are compiled, and `extend` for vectors too."""
+
+    extend: Callable[[float, float], float]  # A distance with the gap in one more metric.
+    rounding: Callable[[float], float]  # The scale of the error in a distance of some length.
+
+
+def _add_square(total: float, gap: float) -> float:
+    return total + gap * gap
+
+
+def _add_size(total: float, gap: float) -> float:
+    return total + abs(gap)
+
+
+def _keep_largest(total: float, gap: float) -> float:
+    return max(abs(gap), total)
+
+
+def _of_square(length: float) -> float:
+    return length + math.sqrt(length)
+
+
+def _of_length(length: float) -> float:
+    return length + 1
+
+
+DISTANCES = {
+    "euclidean": Distance(_add_square, _of_square),  # It stays squared.
+    "manhattan": Distance(_add_size, _of_length),
+    "chebyshev": Distance(_keep_largest, _of_length),
+}
+_extend = look_up((inline_step(d.extend) for d in DISTANCES.values()), inline_step)
+_rounding = look_up((inline_step(d.rounding) for d in DISTANCES.values()), inline_step)
+
+
+class PoolIndex(NamedTuple):
     """A pool's distinct vectors, scaled to its range and cut into blocks of nearby ones."""
 
     origin: Floats
@@ -56,12 +89,12 @@ def nn_filter(
 def check(k: object, distance: object) -> None:
     """Refuse a number of neighbours or a distance that the filter cannot use."""
     if not isinstance(k, Integral) or int(k) < 1:
-        raise DqError(f"The number of neighbours is {k!r}. Give a whole number of 1 or more.")
-    if distance not in DISTANCES:
+        raise DqError(f"k, the number of neighbours, is {k!r}. Give a whole number of 1 or more.")
+    if str(distance) not in DISTANCES:
         raise unknown("distance", str(distance), DISTANCES)
 
 
-def index(pool_metrics: Floats) -> Index:
+def index(pool_metrics: Floats) -> PoolIndex:
     """A pool, arranged for `pairs`."""
     pool = checks.metrics(pool_metrics)
     firsts, vectors = distinct(pool)
@@ -75,19 +108,19 @@ def index(pool_metrics: Floats) -> Index:
     filled = np.pad(order, (0, -len(order) % _BLOCK), "edge").reshape(-1, _BLOCK)
     copies = np.bincount(vectors).astype(np.uint32)[filled]
     copies.ravel()[len(order) :] = 0
-    blocks = lanes.zeros(len(filled) * len(span), _BLOCK).reshape(len(filled), -1, _BLOCK)
+    blocks = simd.zeros(len(filled) * len(span), _BLOCK).reshape(len(filled), -1, _BLOCK)
     for block, members in zip(blocks, filled, strict=True):
         block[:] = points.take(members, axis=0).T
     low, high = blocks.min(axis=2).T.copy(), blocks.max(axis=2).T.copy()
-    return Index(origin, span, blocks, firsts[filled], copies, low, high)
+    return PoolIndex(origin, span, blocks, firsts[filled], copies, low, high)
 
 
-def pairs(pool: Index, target: Floats, k: int, distance: str) -> Iterator[tuple[Rows, Rows]]:
+def pairs(pool: PoolIndex, target: Floats, k: int, distance: str) -> Iterator[tuple[Rows, Rows]]:
     """Batches of pairs, as two arrays: a target row, and a pool row that it keeps."""
     with np.errstate(over="ignore"):
         points = np.clip((target - pool.origin) / pool.span, -checks.LARGEST, checks.LARGEST)
     order = _nearby_together(points).astype(np.uint32)
-    k, kind = min(int(k), int(pool.copies.sum())), DISTANCES.index(distance)
+    k, kind = min(int(k), int(pool.copies.sum())), [*DISTANCES].index(distance)
     for start in range(0, len(order), _BLOCK):
         batch = order[start : start + _BLOCK]
         queries = points.take(batch, axis=0)
@@ -113,31 +146,21 @@ def _nearby_together(points: Floats) -> NDArray[np.intp]:
     return order
 
 
-@inline_step
-def _extend(total: float, gap: float, distance: int) -> float:
-    """A distance with one more metric in it. A Euclidean one stays squared."""
-    if distance == _EUCLIDEAN:
-        return total + gap * gap
-    if distance == _MANHATTAN:
-        return total + abs(gap)
-    return max(abs(gap), total)
-
-
 @kernel
-def _gaps(pool: Index, queries: Floats, distance: int) -> Floats:
+def _gaps(pool: PoolIndex, queries: Floats, distance: int) -> Floats:
     """By query and block, the distance to the block's box. No point in the block is nearer."""
     gaps = np.zeros((len(queries), len(pool.points)), np.float64)
     for m in range(queries.shape[1]):
         for q in range(len(queries)):
             x, low, high, totals = queries[q, m], pool.low[m], pool.high[m], gaps[q]
             for b in range(len(totals)):
-                totals[b] = _extend(totals[b], x - min(max(x, low[b]), high[b]), distance)
+                totals[b] = _extend(distance, totals[b], x - min(max(x, low[b]), high[b]))
     return gaps
 
 
 @kernel
 def _search(
-    pool: Index, queries: Floats, k: int, distance: int, gaps: Floats, blocks: NDArray[np.intp]
+    pool: PoolIndex, queries: Floats, k: int, distance: int, gaps: Floats, blocks: NDArray[np.intp]
 ) -> tuple[Rows, Rows]:
     """Pairs of a query and a neighbour. Each block is fetched once for all that may need it."""
     nearest, reach = np.full((len(queries), k), np.inf), np.full(len(queries), np.inf)
@@ -162,17 +185,17 @@ def _search(
 @inline_step
 def _measure(block: Floats, query: Floats, distance: int, lengths: Floats) -> None:
     """Put the distances to a block's points in `lengths`, for four registers of them at a time."""
-    width = lanes.WIDTH
+    width = simd.WIDTH
     for i in range(0, _BLOCK, 4 * width):
-        a = b = c = d = lanes.fill(0.0)
+        a = b = c = d = simd.fill(0.0)
         for m in range(len(query)):
-            x, points = lanes.fill(query[m]), block[m]
-            a = _extend(a, x - lanes.load(points[i:]), distance)
-            b = _extend(b, x - lanes.load(points[i + width :]), distance)
-            c = _extend(c, x - lanes.load(points[i + 2 * width :]), distance)
-            d = _extend(d, x - lanes.load(points[i + 3 * width :]), distance)
+            x, points = simd.fill(query[m]), block[m]
+            a = _extend(distance, a, x - simd.load(points[i:]))
+            b = _extend(distance, b, x - simd.load(points[i + width :]))
+            c = _extend(distance, c, x - simd.load(points[i + 2 * width :]))
+            d = _extend(distance, d, x - simd.load(points[i + 3 * width :]))
         for j, total in enumerate((a, b, c, d)):
-            lanes.store(lengths[i + j * width :], total)
+            simd.store(lengths[i + j * width :], total)
 
 
 @lean_step
@@ -193,4 +216,4 @@ def _admit(nearest: Floats, length: float, copies: int, distance: int) -> float:
             break
         nearest[i] = max(nearest[i - copies], length) if i >= copies else length
     last = float(nearest[-1])
-    return last + _TIE * (last + (math.sqrt(last) if distance == _EUCLIDEAN else 1))
+    return last + _TIE * _rounding(distance, last)

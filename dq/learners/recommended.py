@@ -22,7 +22,7 @@ RULE_OF_THUMB_EVIDENCE = 2
 
 
 @dataclass(frozen=True)
-class Model:
+class RidgeModel:
     """A weight for each metric, and each pool row's share in learning them."""
 
     weights: Floats
@@ -31,7 +31,7 @@ class Model:
 
 def fit(
     metrics: Floats, defective: Flags, datasets: Codes, projects: Codes, size: int | None = None
-) -> Model:
+) -> RidgeModel:
     """Learn from a pool whose rows carry the codes of their dataset and project.
 
     `size` is the column that measures size, if any. A dataset of one class teaches nothing, and a
@@ -53,15 +53,15 @@ def fit(
     trust = total / (total + RULE_OF_THUMB_EVIDENCE)
     learned = _ridge(scaled, contrast, row_weights)
     assumed = _rule_of_thumb(scaled, contrast * row_weights, size)
-    return Model(trust * learned + (1 - trust) * assumed, row_weights)
+    return RidgeModel(trust * learned + (1 - trust) * assumed, row_weights)
 
 
-def contributions(model: Model, metrics: Floats) -> Floats:
+def contributions(model: RidgeModel, metrics: Floats) -> Floats:
     """What each metric adds to the logit of each module's score, against the target's average."""
     return standardise(metrics) * model.weights
 
 
-def predict(model: Model, metrics: Floats) -> tuple[Floats, Flags]:
+def predict(model: RidgeModel, metrics: Floats) -> tuple[Floats, Flags]:
     """A score from 0 to 1 for each module of one whole target, and flags on those above 0.5.
 
     A score places a module within its target. It is not the probability of a defect.

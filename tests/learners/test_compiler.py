@@ -54,6 +54,8 @@ def answer():
 def test_code_is_compiled_once_and_again_when_any_file_that_it_calls_changes(learners):
     assert answer()[1].count("Compiling") == 1
     assert answer() == (1, "")
+    (learners / "callee.py").write_text('"""A docstring."""  # A comment.' + CALLEE.format(1))
+    assert answer() == (1, "")
     (learners / "callee.py").write_text(CALLEE.format(2))
     assert answer()[0] == 2
 

@@ -9,10 +9,10 @@ from sklearn import metrics as scikit
 
 from dq import DqError
 from dq.learners import gis, naive_bayes, neighbours
-from dq.learners.gis import operators, search
+from dq.learners.gis import crossover, evolution, mutation, search
 
 tournament, crossover, mutation = map(
-    njit, (operators.tournament, operators.crossover, operators.mutation)
+    njit, (evolution.tournament, crossover.crossover, mutation.mutation)
 )
 
 
@@ -96,7 +96,7 @@ def test_generations_only_raise_the_chosen_measure_on_the_validation_set(task, f
     kept = [neighbours.nn_filter(pool, target, 5, distance) for distance in neighbours.DISTANCES]
     rows, scores = np.unique(np.concatenate(kept)), []
     for generations in range(15):
-        settings = gis.Settings(parts=1, generations=generations, fitness=fitness)
+        settings = gis.GisSettings(parts=1, generations=generations, fitness=fitness)
         (best,) = gis.select(gis.prepare(*task, settings), seed=0)
         model = naive_bayes.fit(pool[best.pool_rows], best.defective)
         scores.append(measure(labels[rows], naive_bayes.probability(model, pool[rows])))
@@ -105,7 +105,7 @@ def test_generations_only_raise_the_chosen_measure_on_the_validation_set(task, f
 
 
 def test_the_parts_cover_the_target_and_each_gets_its_share_of_the_pool(task):
-    settings = gis.Settings(parts=3, chromosome_share=0.29, mutation_probability=0)
+    settings = gis.GisSettings(parts=3, chromosome_share=0.29, mutation_probability=0)
     parts = list(gis.select(gis.prepare(*task, settings), seed=0))
     assert sorted(len(part.target_rows) for part in parts) == [33, 33, 34]
     assert sorted(np.concatenate([part.target_rows for part in parts])) == list(range(100))
@@ -116,13 +116,13 @@ def test_the_parts_cover_the_target_and_each_gets_its_share_of_the_pool(task):
 
 def test_a_search_stops_once_its_mean_fitness_settles(task):
     def predict(**settings):
-        return gis.predict(gis.prepare(*task, gis.Settings(**settings)), seed=0).tolist()
+        return gis.predict(gis.prepare(*task, gis.GisSettings(**settings)), seed=0).tolist()
 
     assert predict(tolerance=1) == predict(generations=1) != predict()
 
 
 def test_the_result_depends_on_the_seed_alone(task):
-    prepared = gis.prepare(*task, gis.Settings())
+    prepared = gis.prepare(*task, gis.GisSettings())
     alone = [gis.predict(prepared, seed).tolist() for seed in range(8)]
     shared = pickle.loads(pickle.dumps(prepared))
     with ThreadPoolExecutor(4) as threads:
@@ -136,7 +136,7 @@ def test_the_result_depends_on_the_seed_alone(task):
 @pytest.mark.parametrize("defective", [False, True])
 @pytest.mark.parametrize("changes", [{}, {"population": 2, "elites": 1}, {"elites": 0}])
 def test_a_tiny_pool_of_one_class_predicts_that_class(pool_rows, target_rows, defective, changes):
-    settings = gis.Settings(mutation_probability=0, **changes)
+    settings = gis.GisSettings(mutation_probability=0, **changes)
     pool, labels = np.full((pool_rows, 2), 5.0), np.full(pool_rows, defective)
     found = gis.predict(gis.prepare(pool, labels, np.full((target_rows, 2), 5.0), settings), 0)
     assert found == pytest.approx([float(defective)] * target_rows)
@@ -158,7 +158,7 @@ def test_a_tiny_pool_of_one_class_predicts_that_class(pool_rows, target_rows, de
 )
 def test_a_bad_setting_is_refused_with_what_would_do(settings, message):
     with pytest.raises(DqError, match=message):
-        gis.Settings(**settings)
+        gis.GisSettings(**settings)
 
 
 @pytest.mark.parametrize(
@@ -167,4 +167,4 @@ def test_a_bad_setting_is_refused_with_what_would_do(settings, message):
 def test_a_search_that_would_exhaust_memory_is_refused(task, monkeypatch, limit, message):
     monkeypatch.setattr(search, limit, 1000)
     with pytest.raises(DqError, match=message):
-        gis.prepare(*task, gis.Settings())
+        gis.prepare(*task, gis.GisSettings())

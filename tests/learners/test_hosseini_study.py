@@ -48,7 +48,7 @@ def test_the_nn_filter_gives_the_papers_f1(tasks, published):
 def test_gis_gives_the_papers_f1(tasks, published):
     gaps = []
     for name, (pool, labels, target, defective) in tasks.items():
-        search = gis.prepare(pool, labels, target, gis.Settings())
+        search = gis.prepare(pool, labels, target, gis.GisSettings())
         scores = [f1_score(defective, gis.predict(search, seed) >= 0.5) for seed in range(30)]
         gaps.append(np.median(scores) - published[name, "gis"])
     assert np.abs(gaps).max() < 0.06

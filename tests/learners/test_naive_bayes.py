@@ -5,7 +5,8 @@ from hypothesis import strategies as st
 from scipy.special import expit, ndtr
 
 from dq import DqError
-from dq.learners import elementary, naive_bayes
+from dq.learners import naive_bayes
+from dq.learners.simd import elementary
 
 
 def probability(train, defective, test):

@@ -25,7 +25,7 @@ def in_whole_numbers(pool, target, k, distance):
     targets=st.sampled_from([1, 7, 140]),
     sizes=st.lists(st.sampled_from([1, 2, 4, 11, 31]), min_size=1, max_size=9),
     k=st.integers(1, 12),
-    distance=st.sampled_from(DISTANCES),
+    distance=st.sampled_from([*DISTANCES]),
 )
 def test_the_filter_keeps_what_exact_arithmetic_keeps(seed, rows, targets, sizes, k, distance):
     random = np.random.default_rng(seed)

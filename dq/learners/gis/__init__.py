@@ -1,6 +1,8 @@
 """Genetic Instance Selection (Hosseini, Turhan and Mäntylä 2016). `prepare`, then `predict`."""
 
 from dq.learners.gis.search import Search, Selection, predict, prepare, select
-from dq.learners.gis.settings import Settings
+from dq.learners.gis.settings import GisSettings
 
-__all__ = ["Search", "Selection", "Settings", "predict", "prepare", "select"]
+Settings = GisSettings
+
+__all__ = ["GisSettings", "Search", "Selection", "Settings", "predict", "prepare", "select"]

@@ -6,13 +6,15 @@ import numpy as np
 
 from dq.learners.coding import Coded
 from dq.learners.compiler import kernel, lean_step
-from dq.learners.gis.evaluation import Measure, Ranking, evaluate, learn, trial_for
-from dq.learners.gis.operators import Genes, Random, Votes, below, crossover, mutation, tournament
-from dq.learners.naive_bayes import Model
+from dq.learners.gis.chromosomes import Genes, Random, below
+from dq.learners.gis.crossover import Votes, crossover
+from dq.learners.gis.fitness import Fitness, Ranking, evaluate, evaluator_for, learn
+from dq.learners.gis.mutation import mutation
+from dq.learners.naive_bayes import BayesModel
 from dq.measures import Floats
 
 
-class Rules(NamedTuple):
+class SearchRules(NamedTuple):
     """The settings that a search needs, in a form that compiled code can read."""
 
     population: int
@@ -23,7 +25,7 @@ class Rules(NamedTuple):
     mutation_probability: float
     mutation_count: int
     tolerance: float
-    fitness: Measure
+    fitness: Fitness
 
 
 class Population(NamedTuple):
@@ -37,11 +39,11 @@ class Population(NamedTuple):
 
 @kernel
 def evolve(
-    vectors: Coded, pool: Genes, validation: Genes, rules: Rules, random: Random
-) -> tuple[Genes, Model]:
+    vectors: Coded, pool: Genes, validation: Genes, rules: SearchRules, random: Random
+) -> tuple[Genes, BayesModel]:
     """The fittest chromosome found, and its model."""
     size = rules.population
-    trial = trial_for(vectors, validation, rules.length, rules.fitness)
+    evaluator = evaluator_for(vectors, validation, rules.length, rules.fitness)
     votes = np.zeros(len(vectors.codes), np.int32)
     ranking = np.arange(2 * size + 1)
     genes = np.empty((len(ranking), rules.length), np.uint32)
@@ -51,7 +53,7 @@ def evolve(
     for row in population.old:
         for i in range(rules.length):
             genes[row, i] = pool[below(len(pool), random)]
-    evaluate(genes, population.old, scores, trial)
+    evaluate(genes, population.old, scores, evaluator)
     mean = _rank(population.old, scores, size)
 
     for _ in range(rules.generations):
@@ -59,17 +61,17 @@ def evolve(
         _breed(population, rules, votes, random)
         for child in children:
             mutation(genes[child], rules.mutation_probability, rules.mutation_count, random)
-        evaluate(genes, children, scores, trial)
+        evaluate(genes, children, scores, evaluator)
         previous, mean = mean, _rank(ranking[: 2 * size], scores, size)
         if abs(mean - previous) < rules.tolerance and scores[ranking[0]] > 0:
             break
 
-    learn(genes[ranking[0]], trial)
-    return genes[ranking[0]], trial.trainer.model
+    learn(genes[ranking[0]], evaluator)
+    return genes[ranking[0]], evaluator.trainer.model
 
 
 @lean_step
-def _breed(population: Population, rules: Rules, votes: Votes, random: Random) -> None:
+def _breed(population: Population, rules: SearchRules, votes: Votes, random: Random) -> None:
     """Fill the new generation with the elites of the old, and with children."""
     genes, _, old, new = population
     for elite in range(rules.elites):
@@ -81,6 +83,15 @@ def _breed(population: Population, rules: Rules, votes: Votes, random: Random) -
         _copy(population, old[mother], new[child])
         _copy(population, old[father], new[child + 1])
         crossover(genes[new[child]], genes[new[child + 1]], votes, random)
+
+
+@lean_step
+def tournament(population: int, size: int, random: Random) -> int:
+    """The winner among `size` drawn at random, as its rank in the population, fittest first."""
+    best = population
+    for _ in range(size):
+        best = min(best, below(population, random))
+    return best
 
 
 @lean_step

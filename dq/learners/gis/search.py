@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 from dq.errors import DqError
 from dq.learners import checks, naive_bayes, neighbours
 from dq.learners.coding import Coded, Rows, distinct, encode
-from dq.learners.gis.evaluation import measure_named
-from dq.learners.gis.evolution import Rules, evolve
-from dq.learners.gis.operators import Genes
-from dq.learners.gis.settings import Settings
+from dq.learners.gis.chromosomes import Genes
+from dq.learners.gis.evolution import SearchRules, evolve
+from dq.learners.gis.fitness import fitness_named
+from dq.learners.gis.settings import GisSettings
 from dq.measures import Flags, Floats
 
 MOST_PAIRS = 100_000_000
@@ -30,7 +30,7 @@ class Search:
     target_vectors: Rows  # By target row, the number of its vector among the target's.
     pairs: Rows  # Two rows: a target vector, and a pool row that is near it.
     parts: int
-    rules: Rules
+    rules: SearchRules
 
 
 @dataclass(frozen=True)
@@ -42,11 +42,11 @@ class Selection:
     """With repeats. Rows that are equal in their metrics are named by the first of them."""
     defective: Flags
     """The label of each, which crossover and mutation may have changed."""
-    model: naive_bayes.Model
+    model: naive_bayes.BayesModel
 
 
 def prepare(
-    pool_metrics: Floats, pool_defective: Flags, target_metrics: Floats, settings: Settings
+    pool_metrics: Floats, pool_defective: Flags, target_metrics: Floats, settings: GisSettings
 ) -> Search:
     """What `predict` needs for any number of repeats."""
     pool = checks.metrics(pool_metrics)
@@ -91,7 +91,7 @@ def _validation_set(search: Search, target_rows: NDArray[np.intp]) -> Genes:
     return search.pool.compress(is_near)
 
 
-def _pairs(pool: Floats, target: Floats, settings: Settings) -> Rows:
+def _pairs(pool: Floats, target: Floats, settings: GisSettings) -> Rows:
     index = neighbours.index(pool)
     batches, count = [np.empty((2, 0), np.uint32)], 0
     for distance in dict.fromkeys(settings.distances):
@@ -106,14 +106,14 @@ def _pairs(pool: Floats, target: Floats, settings: Settings) -> Rows:
     return np.concatenate(batches, axis=1)
 
 
-def _rules(settings: Settings, pool_rows: int) -> Rules:
+def _rules(settings: GisSettings, pool_rows: int) -> SearchRules:
     length = max(1, int(round(settings.chromosome_share * pool_rows, 6)))
     if settings.population * length > MOST_GENES:
         raise DqError(
             f"{settings.population:,} chromosomes of {length:,} rows exceed {MOST_GENES:,} rows in "
             "all. Give GIS a smaller population or chromosome_share."
         )
-    return Rules(
+    return SearchRules(
         population=int(settings.population),
         length=length,
         generations=int(settings.generations),
@@ -122,5 +122,5 @@ def _rules(settings: Settings, pool_rows: int) -> Rules:
         mutation_probability=float(settings.mutation_probability),
         mutation_count=int(settings.mutation_count),
         tolerance=float(settings.tolerance),
-        fitness=measure_named(settings.fitness),
+        fitness=fitness_named(settings.fitness),
     )

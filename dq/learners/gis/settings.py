@@ -5,11 +5,11 @@ from numbers import Integral, Real
 
 from dq.errors import DqError, unknown
 from dq.learners import neighbours
-from dq.learners.gis.evaluation import FITNESSES
+from dq.learners.gis.fitness import FITNESSES
 
 
 @dataclass(frozen=True)
-class Settings:
+class GisSettings:
     """The defaults are the paper's, or those of its authors' code where it gives none."""
 
     parts: int = 5

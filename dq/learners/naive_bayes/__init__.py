@@ -15,25 +15,25 @@ from dq.learners import checks
 from dq.learners.coding import Coded, Rows, encode
 from dq.learners.compiler import kernel
 from dq.learners.naive_bayes.prediction import add_up, predictor_for, weigh
-from dq.learners.naive_bayes.training import Model, train, trainer_for
+from dq.learners.naive_bayes.training import BayesModel, train, trainer_for
 from dq.measures import Flags, Floats
 
-__all__ = ["Model", "fit", "probability"]
+__all__ = ["BayesModel", "fit", "probability"]
 
 _ROWS_AT_ONCE = 2048
 
 
-def fit(metrics: Floats, defective: Flags) -> Model:
+def fit(metrics: Floats, defective: Flags) -> BayesModel:
     """The model of some labelled rows."""
     table = encode(checks.metrics(metrics))
     rows = np.arange(len(metrics), dtype=np.uint32)
     return _fit(table, rows, checks.labels(defective, len(rows)))
 
 
-def probability(model: Model, metrics: Floats) -> Floats:
+def probability(model: BayesModel, metrics: Floats) -> Floats:
     """For each row, the probability that it is defective."""
     metrics = checks.metrics(metrics, len(model.precision))
-    model = Model(*map(np.array, model))  # A read-only array would be compiled for anew.
+    model = BayesModel(*map(np.array, model))  # A read-only array would be compiled for anew.
     odds = np.empty(len(metrics))
     for start in range(0, len(metrics), _ROWS_AT_ONCE):
         rows = slice(start, start + _ROWS_AT_ONCE)
@@ -43,14 +43,14 @@ def probability(model: Model, metrics: Floats) -> Floats:
 
 
 @kernel
-def _fit(table: Coded, rows: Rows, defective: Flags) -> Model:
+def _fit(table: Coded, rows: Rows, defective: Flags) -> BayesModel:
     trainer = trainer_for(table)
     train(trainer, rows, defective)
     return trainer.model
 
 
 @kernel
-def _log_odds(model: Model, table: Coded) -> Floats:
+def _log_odds(model: BayesModel, table: Coded) -> Floats:
     predictor = predictor_for(table)
     weigh(predictor, model, 0)
     add_up(predictor)

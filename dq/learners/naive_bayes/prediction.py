@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dq.learners import lanes
+from dq.learners import simd
 from dq.learners.coding import Coded, Rows
 from dq.learners.compiler import inline_step, lean_step, step
-from dq.learners.elementary import log, phi
-from dq.learners.naive_bayes.training import Model
+from dq.learners.naive_bayes.training import BayesModel
+from dq.learners.simd.elementary import log, phi
 from dq.measures import Floats
 
 LEAST_LIKELIHOOD = 1e-75
@@ -31,16 +31,16 @@ def predictor_for(table: Coded) -> Predictor:
     size = len(table.values)
     return Predictor(
         table,
-        evidence=lanes.zeros(size + 1, lanes.WIDTH),
-        odds=lanes.zeros(len(table.codes), lanes.WIDTH),
+        evidence=simd.zeros(size + 1, simd.WIDTH),
+        odds=simd.zeros(len(table.codes), simd.WIDTH),
         intervals=np.zeros(size, np.float64),
         places=np.zeros(size, np.uint32),
-        edges=lanes.zeros(4, size),
+        edges=simd.zeros(4, size),
     )
 
 
 @lean_step
-def weigh(predictor: Predictor, model: Model, lane: int) -> None:
+def weigh(predictor: Predictor, model: BayesModel, lane: int) -> None:
     """Put a model's evidence in one lane."""
     table, evidence, _, intervals, places, edges = predictor
     count = 0
@@ -61,10 +61,10 @@ def add_up(predictor: Predictor) -> None:
     """Turn the evidence in every lane into odds."""
     codes, evidence = predictor.table.codes, predictor.evidence
     for row in range(len(codes)):
-        odds = lanes.load(evidence[-1])
+        odds = simd.load(evidence[-1])
         for m in range(codes.shape[1]):
-            odds = odds + lanes.load(evidence[codes[row, m]])
-        lanes.store(predictor.odds[row], odds)
+            odds = odds + simd.load(evidence[codes[row, m]])
+        simd.store(predictor.odds[row], odds)
 
 
 @lean_step
@@ -94,7 +94,7 @@ def _bound(intervals: Floats, mean: float, deviation: float, lower: Floats, uppe
 def _log_ratios(edges: Floats, ratios: Floats) -> None:
     """Give each interval's log likelihood ratio, defective to clean."""
     for side in range(len(edges)):
-        for i in range(len(ratios) + -len(ratios) % lanes.WIDTH):
+        for i in range(len(ratios) + -len(ratios) % simd.WIDTH):
             edges[side, i] = phi(edges[side, i])
     for i in range(len(ratios)):
         # These differences vanish in the upper tail. So do Weka's, and its results depend on that.

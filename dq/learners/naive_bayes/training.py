@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dq.learners import lanes
+from dq.learners import simd
 from dq.learners.coding import Coded, Rows
 from dq.learners.compiler import inline_step, lean_step, step
 from dq.measures import Flags, Floats
@@ -14,7 +14,7 @@ DEFAULT_PRECISION = 0.01
 LEAST_DEVIATION = 1 / 6
 
 
-class Model(NamedTuple):
+class BayesModel(NamedTuple):
     """What Naive Bayes knows of the two classes, clean and defective."""
 
     counts: Floats  # The training rows in each class.
@@ -28,7 +28,7 @@ class Trainer(NamedTuple):
 
     table: Coded
     metrics: Floats  # The table's values, by row and metric.
-    model: Model
+    model: BayesModel
     is_seen: Flags  # By distinct value.
     sums: Floats  # By metric: an origin, then each class's sum from it, then its sum of squares.
 
@@ -37,13 +37,13 @@ class Trainer(NamedTuple):
 def trainer_for(table: Coded) -> Trainer:
     """What `train` needs."""
     rows, width = table.codes.shape
-    metrics = lanes.zeros(rows, width)
+    metrics = simd.zeros(rows, width)
     for row in range(rows):
         for m in range(width):
             metrics[row, m] = table.values[table.codes[row, m]]
     mean, deviation = np.zeros((2, width), np.float64), np.zeros((2, width), np.float64)
-    precision = np.ones(width + lanes.WIDTH, np.float64)[:width]  # With spare lanes behind it.
-    model = Model(np.zeros(2, np.float64), precision, mean, deviation)
+    precision = np.ones(width + simd.WIDTH, np.float64)[:width]  # With spare lanes behind it.
+    model = BayesModel(np.zeros(2, np.float64), precision, mean, deviation)
     is_seen = np.zeros(len(table.values), np.bool_)
     return Trainer(table, metrics, model, is_seen, np.zeros((5, metrics.shape[1]), np.float64))
 
@@ -63,7 +63,7 @@ def train(trainer: Trainer, rows: Rows, defective: Flags) -> None:
     for m in range(len(model.precision)):
         own = slice(table.starts[m], table.starts[m + 1])
         model.precision[m] = _precision(table.values[own], is_seen[own])
-    for m in range(0, len(model.precision), lanes.WIDTH):
+    for m in range(0, len(model.precision), simd.WIDTH):
         _sum_steps(trainer, m, rows, defective)
     for c in range(2):
         for m in range(len(model.precision)):
@@ -90,18 +90,18 @@ def _precision(values: Floats, is_seen: Flags) -> float:
 @lean_step
 def _sum_steps(trainer: Trainer, m: int, rows: Rows, defective: Flags) -> None:
     """Fill the trainer's sums for the metrics from `m` on, one to a lane."""
-    precision = lanes.load(trainer.model.precision[m:])
+    precision = simd.load(trainer.model.precision[m:])
     # Steps from one of the rows are small whole numbers, so their sums are exact.
-    origin = round(lanes.load(trainer.metrics[rows[0], m:]) / precision)
-    sum0 = sum1 = squares0 = squares1 = lanes.fill(0.0)
+    origin = round(simd.load(trainer.metrics[rows[0], m:]) / precision)
+    sum0 = sum1 = squares0 = squares1 = simd.fill(0.0)
     for i in range(len(rows)):
-        steps = round(lanes.load(trainer.metrics[rows[i], m:]) / precision) - origin
-        faulty = steps * lanes.fill(defective[i])
+        steps = round(simd.load(trainer.metrics[rows[i], m:]) / precision) - origin
+        faulty = steps * simd.fill(defective[i])
         clean = steps - faulty
         sum0, squares0 = sum0 + clean, squares0 + clean * clean
         sum1, squares1 = sum1 + faulty, squares1 + faulty * faulty
     for i, total in enumerate((origin, sum0, sum1, squares0, squares1)):
-        lanes.store(trainer.sums[i, m:], total)
+        simd.store(trainer.sums[i, m:], total)
 
 
 @inline_step

@@ -1,7 +1,8 @@
-"""Eight floats that compiled code treats as one number, in the processor's vector registers.
+"""SIMD: a vector of eight floats, its lanes, that compiled code treats as one number.
 
-numba vectorises long loops by itself, but not a short one across metrics or models. Lanes take
-`+ - * /`, `abs`, `max` and `round` (halves to even). Any processor will do, wide or narrow.
+numba vectorises long loops by itself, but not a short one across metrics or models. A vector takes
+`+ - * /`, `abs`, `max` and `round` (halves to even). Any processor will do, wide or narrow. This is
+written with numba's extension API, and is the only code in dq that speaks to LLVM.
 """
 
 import operator
@@ -12,7 +13,6 @@ from typing import Any
 import numpy as np
 from llvmlite import ir
 from numba import extending, types
-from numba.core import cgutils
 from numba.extending import lower_builtin, models, register_model, type_callable
 
 from dq.learners.compiler import step
@@ -103,7 +103,7 @@ def _define(operation: Any, count: int, write: Callable[..., Any]) -> None:
 
 def _builtin(name: str, builder: Any, lanes: Any) -> Any:
     kind = ir.FunctionType(_VECTOR, [_VECTOR])
-    function = cgutils.get_or_insert_function(builder.module, kind, f"llvm.{name}.v{WIDTH}f64")
+    function = builder.module.declare_intrinsic(f"llvm.{name}.v{WIDTH}f64", fnty=kind)
     return builder.call(function, [lanes])
 
 
