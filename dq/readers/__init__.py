@@ -1,16 +1,17 @@
 """A file or frame becomes a DuckDB table. Nothing here knows of labels or roles.
 
-archives, decoding, extents  bytes to lines of text, and whether a workbook is safe to load
-delimited, arff, workbooks   lines or a sheet to rows of cells, whose table `layouts` finds
-cells, surveys, columns      what a cell says, what a column holds, and so its type
-grids, scanning, frames      those steps in order, for text and for typed sources
-storing                      the statement that creates the table
+formats                             which reader takes which suffix
+archives, decoding, sheet_sizes     bytes to lines of text, and whether a workbook is safe to load
+delimited, arff, workbooks, frames  the readers
+headers, text_tables, large_files   where a table of text lies, and how DuckDB gets its cells
+cells, inference, columns           what a cell says, what a column holds, and so its type
+storing                             the statements that create the table, for every reader
 """
 
 import os
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import replace
 from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -18,28 +19,14 @@ from typing import Any
 from duckdb import DuckDBPyConnection
 
 from dq.errors import DqError
-from dq.readers import archives, arff, decoding, delimited, frames, grids, limits
-from dq.readers.faults import Fault, located
-from dq.readers.layouts import Grid
+from dq.readers import archives, frames, limits
+from dq.readers.archives import MDP_METRICS
+from dq.readers.faults import Fault, NoRows, located
+from dq.readers.formats import DATA_SUFFIXES, FORMATS, SUFFIXES
+from dq.readers.storing import Loaded, LoadRequest
+from dq.spelling import option
 
-_UNPACKED = (".csv", ".tsv", ".arff", ".parquet", ".xlsx")
-SUFFIXES = (*_UNPACKED, ".csv.gz", ".tsv.gz", ".arff.gz", ".zip")
-"""How the names of data files end. A `.txt` file is read too, but is more often prose."""
-
-
-@dataclass(frozen=True)
-class Loaded:
-    """What `load` made."""
-
-    columns: dict[str, str]
-    """Each column but `row_id`, in order, with its type: BIGINT, DOUBLE, BOOLEAN or VARCHAR."""
-    rows: int
-    stem: str | None
-    """What to name the dataset after. A frame has none."""
-    notes: tuple[str, ...]
-    """Sentences on what was skipped or assumed."""
-    relation: str | None = None
-    """The title that an ARFF file gives itself."""
+__all__ = ["MDP_METRICS", "SUFFIXES", "Loaded", "NoRows", "load", "stem"]
 
 
 def load(
@@ -57,42 +44,31 @@ def load(
     file or a sheet is data too. Columns named in `text` are VARCHAR whatever they hold. `sheet`
     chooses among those of a workbook. After a `DqError`, roll back the transaction.
     """
-    if isinstance(source, str | os.PathLike):
-        with _readable(Path(source)), TemporaryDirectory(prefix="dq-") as scratch:
-            return _load_file(con, Path(source), table, header, text, sheet, Path(scratch))
-    notes: list[str] = []
-    with located("The frame", "row"):
-        return Loaded(*frames.store_frame(con, source, table, text, notes), None, tuple(notes))
+    if not isinstance(source, str | os.PathLike):
+        with located("The frame", "row"):
+            return frames.load_frame(source, LoadRequest(con, table, text))
+    path = Path(source)
+    with _readable(path), TemporaryDirectory(prefix="dq-") as scratch:
+        size = path.stat().st_size
+        limits.check_bytes(size)
+        return _load_file(path, LoadRequest(con, table, text, header, sheet, size, Path(scratch)))
 
 
 def stem(path: Path) -> str:
     """What `load` will give as `Loaded.stem`, without reading the data."""
     with _readable(path):
-        return _stem(_data_name(path))
+        return _stem(archives.data_name(path, DATA_SUFFIXES))
 
 
-def _load_file(
-    con: DuckDBPyConnection,
-    path: Path,
-    table: str,
-    has_header: bool,
-    text: Collection[str],
-    sheet: str | None,
-    scratch: Path,
-) -> Loaded:
-    name, file = _unpacked(path, scratch)
-    suffix = name.suffix.lower()
-    place = f"{name} in {path}" if _is_zip(path) else str(path)
-    with located(place, "row" if suffix in (".parquet", ".xlsx") else "line"):
-        if sheet and suffix != ".xlsx":
-            raise Fault("it is no workbook, so it has no sheets. Leave out --sheet.")
-        if suffix == ".parquet":
-            notes: list[str] = []
-            stored = frames.store_parquet(con, file, table, text, notes)
-            return Loaded(*stored, _stem(name), tuple(notes))
-        grid = _grid(file, suffix, path.stat().st_size, has_header, sheet)
-        stored = grids.store(con, grid, table, text, scratch)
-        return Loaded(*stored, _stem(name), tuple(grid.notes), grid.relation)
+def _load_file(path: Path, request: LoadRequest) -> Loaded:
+    name = archives.data_name(path, DATA_SUFFIXES)
+    if not (format_ := FORMATS.get(PurePosixPath(name).suffix.lower())):
+        raise Fault(f"dq reads files that end in {', '.join(SUFFIXES)}. Save it as one of those.")
+    file = archives.unpacked(path, name, request.scratch / "unpacked")
+    with located(f"{name} in {path}" if archives.is_zip(path) else str(path), format_.unit):
+        if request.sheet and not format_.has_sheets:
+            raise Fault(f"it is no workbook, so it has no sheets. Leave out {option('sheet')}.")
+        return replace(format_.load(file, request), stem=_stem(name))
 
 
 @contextmanager
@@ -104,42 +80,6 @@ def _readable(path: Path) -> Iterator[None]:
         raise DqError(f"Could not read {path}: {error.strerror or error}.") from error
 
 
-def _stem(name: PurePosixPath) -> str:
-    mdp = archives.MDP_METRICS.fullmatch(name.name)
-    return mdp[1].lower() if mdp else name.stem
-
-
-def _is_zip(path: Path) -> bool:
-    return path.suffix.lower() == ".zip"
-
-
-def _data_name(path: Path) -> PurePosixPath:
-    """The name of the file once it is unpacked."""
-    if _is_zip(path):
-        return PurePosixPath(archives.data_file(path, _UNPACKED))
-    return PurePosixPath(path.stem if path.suffix.lower() == ".gz" else path.name)
-
-
-def _unpacked(path: Path, scratch: Path) -> tuple[PurePosixPath, Path]:
-    """The name of the data file, and where its bytes are."""
-    limits.check_bytes(path.stat().st_size)
-    name, file = _data_name(path), scratch / "unpacked"
-    if name.suffix.lower() not in (*_UNPACKED, ".txt"):
-        raise Fault(f"dq reads files that end in {', '.join(SUFFIXES)}. Save it as one of those.")
-    if _is_zip(path):
-        archives.unzip(path, archives.data_file(path, _UNPACKED), file)
-    elif path.suffix.lower() == ".gz":
-        archives.gunzip(path, file)
-    else:
-        file = path
-    return name, file
-
-
-def _grid(file: Path, suffix: str, packed_size: int, has_header: bool, sheet: str | None) -> Grid:
-    if suffix == ".xlsx":
-        from dq.readers import workbooks
-
-        return workbooks.read(file, has_header=has_header, sheet=sheet)
-    if suffix == ".arff":
-        return arff.read(decoding.decoded(file), packed_size)
-    return delimited.read(decoding.decoded(file), has_header=has_header)
+def _stem(name: str) -> str:
+    mdp = MDP_METRICS.fullmatch(PurePosixPath(name).name)
+    return mdp[1].lower() if mdp else PurePosixPath(name).stem

@@ -18,26 +18,48 @@ MDP_METRICS = re.compile(r"(\w+?)_product_module_metrics(?:_\d+)?\.csv", re.IGNO
 CHUNK = 1 << 20
 
 
-def gunzip(path: Path, target: Path) -> None:
+def is_zip(path: Path) -> bool:
+    return path.suffix.lower() == ".zip"
+
+
+def data_name(path: Path, suffixes: tuple[str, ...]) -> str:
+    """The name of the data file, once it is unpacked."""
+    if is_zip(path):
+        return _data_member(path, suffixes)
+    return path.stem if path.suffix.lower() == ".gz" else path.name
+
+
+def unpacked(path: Path, name: str, target: Path) -> Path:
+    """Where the bytes of the data file `name` are: at `target` if `path` is an archive."""
+    if is_zip(path):
+        _unzip(path, name, target)
+    elif name != path.name:
+        _gunzip(path, target)
+    else:
+        return path
+    return target
+
+
+def _gunzip(path: Path, target: Path) -> None:
     with (
         _undamaged(),
         path.open("rb") as packed,
         gzip.open(packed) as file,
-        target.open("wb") as unpacked,
+        target.open("wb") as copy,
     ):
         while chunk := file.read(CHUNK):
-            unpacked.write(chunk)
-            limits.check_unpacked(unpacked.tell(), packed.tell())
+            copy.write(chunk)
+            limits.check_unpacked(copy.tell(), packed.tell())
 
 
-def unzip(path: Path, name: str, target: Path) -> None:
+def _unzip(path: Path, name: str, target: Path) -> None:
     with opened(path) as archive:
         check_members(path, [archive.getinfo(name)])
-        with archive.open(name) as file, target.open("wb") as unpacked:
-            shutil.copyfileobj(file, unpacked, CHUNK)
+        with archive.open(name) as file, target.open("wb") as copy:
+            shutil.copyfileobj(file, copy, CHUNK)
 
 
-def data_file(path: Path, suffixes: tuple[str, ...]) -> str:
+def _data_member(path: Path, suffixes: tuple[str, ...]) -> str:
     """The member of a zip archive to read: the MDP's module metrics, or its one data file."""
     with opened(path) as archive:
         names = [

@@ -2,19 +2,21 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
+from pathlib import Path
 
-from dq.readers import cells, layouts, limits
-from dq.readers.decoding import Text
+from dq.readers import cells, decoding, headers, limits, text_tables
+from dq.readers.decoding import TextFile
 from dq.readers.faults import Fault, NoRows, shown
-from dq.readers.layouts import Body, Grid, Row
-from dq.readers.surveys import Kind
+from dq.readers.headers import Body, Row, TextTable
+from dq.readers.inference import Kind
+from dq.readers.storing import Loaded, LoadRequest
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
 _TOKEN = re.compile(rf"""({_QUOTED}|[^\s,{{}}%'"][^\s,{{}}%]*+|[,{{}}])|(['"])|%.*""")
-_NEEDS_TOKENS = re.compile(r"""[\s{}%'"]""")
 _ESCAPES = {"n": "\n", "r": "\r", "t": "\t", **{character: character for character in "\\'\"%"}}
+_NEEDS_TOKENS = re.compile(r"""[\s{}%'"]""")
 _WORD = r"""[^\pZ\pC,{}%'"]+|'[^'\\]*'"""
 
 
@@ -26,22 +28,22 @@ class _Attribute:
     """The value that a sparse row leaves out."""
 
 
-def read(text: Text, packed_size: int) -> Grid:
-    """`packed_size` is the size of the file that the user has, which limits sparse rows."""
+def load(path: Path, request: LoadRequest) -> Loaded:
+    text = decoding.decoded(path)
     lines = enumerate(text.lines(), 1)
     relation, attributes = _header(lines)
-    rows = _rows(lines, attributes, text, packed_size)
+    rows = _rows(lines, attributes, text, request.packed_size)
     first = next(rows, None)
     if first is None:
         raise NoRows("it has no rows after @data.")
     first_line, fields = first[0], len(first[1])
-    return Grid(
+    table = TextTable(
         [attribute.name for attribute in attributes],
-        layouts.fitted(chain([first], rows), len(attributes), fields),
+        headers.fitted(chain([first], rows), len(attributes), fields),
         declared=[attribute.kind for attribute in attributes],
         body=Body(text, first_line, fields, ",", "'", _WORD),
-        relation=relation,
     )
+    return replace(text_tables.store(table, request), relation=relation)
 
 
 def _header(lines: Iterator[tuple[int, str]]) -> tuple[str | None, list[_Attribute]]:
@@ -73,7 +75,7 @@ def _attribute(tokens: list[str], line: int) -> _Attribute:
     match tokens:
         case [name, "{", *listed, "}"]:
             values = [_unquoted(token) for token in listed if token != ","]
-            is_numeric = all(v in cells.MISSING or cells.spelling_of(v) for v in values)
+            is_numeric = all(v in cells.MISSING or cells.notation_of(v) for v in values)
             return _Attribute(_unquoted(name), None if is_numeric else "text", [*values, "?"][0])
         case [name, type_, *_] if type_.lower() in ("numeric", "real", "integer"):
             return _Attribute(_unquoted(name), "number", "0")
@@ -87,7 +89,7 @@ def _attribute(tokens: list[str], line: int) -> _Attribute:
 
 
 def _rows(
-    lines: Iterator[tuple[int, str]], attributes: list[_Attribute], text: Text, packed_size: int
+    lines: Iterator[tuple[int, str]], attributes: list[_Attribute], text: TextFile, packed_size: int
 ) -> Iterator[Row]:
     omitted: list[str] = []
     for number, untrimmed in lines:
@@ -132,7 +134,7 @@ def _sparse(tokens: list[str], omitted: list[str], line: int) -> list[str]:
     return row
 
 
-def _check_filled_size(width: int, first_line: int, text: Text, packed_size: int) -> None:
+def _check_filled_size(width: int, first_line: int, text: TextFile, packed_size: int) -> None:
     for rows, _ in enumerate(text.lines(), 2 - first_line):
         if limits.is_blown_up(rows * width, packed_size):
             raise Fault(

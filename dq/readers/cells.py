@@ -1,4 +1,4 @@
-"""What one cell says: a number in one of its spellings, a missing mark, or a word."""
+"""What one cell says: a number in one of its notations, a missing mark, or a word."""
 
 import math
 import re
@@ -16,7 +16,7 @@ PERCENT_SIGN = f"[{SPACES}]*%"
 
 
 @dataclass(frozen=True, eq=False)
-class Spelling:
+class Notation:
     """A way to write numbers."""
 
     pattern: str
@@ -41,14 +41,14 @@ def _fraction(mark: str) -> str:
     return f"{_SIGN}(?:[0-9]{{1,15}}[{mark}][0-9]*|[{mark}][0-9]+)(?:{_EXPONENT})?"
 
 
-WHOLE = Spelling(f"{_SIGN}[0-9]{{1,15}}", _WHOLE, is_plain=True)
-LONG = Spelling(f"{_SIGN}[0-9]{{16,18}}", _WHOLE, is_plain=True)
+WHOLE = Notation(f"{_SIGN}[0-9]{{1,15}}", _WHOLE, is_plain=True)
+LONG = Notation(f"{_SIGN}[0-9]{{16,18}}", _WHOLE, is_plain=True)
 """An integer that a DOUBLE would round."""
-HUGE = Spelling(f"{_SIGN}[0-9]{{19,}}", {".": "VARCHAR", ",": "VARCHAR"})
+HUGE = Notation(f"{_SIGN}[0-9]{{19,}}", {".": "VARCHAR", ",": "VARCHAR"})
 """An integer that no type holds."""
-POINT_OR_THOUSANDS = Spelling(rf"{_LEAD}\.[0-9]{{3}}", {".": "DOUBLE", ",": "BIGINT"}, True)
-COMMA_OR_THOUSANDS = Spelling(f"{_LEAD},[0-9]{{3}}", {".": "BIGINT", ",": "DOUBLE"})
-SCIENTIFIC = Spelling(
+POINT_OR_THOUSANDS = Notation(rf"{_LEAD}\.[0-9]{{3}}", {".": "DOUBLE", ",": "BIGINT"}, True)
+COMMA_OR_THOUSANDS = Notation(f"{_LEAD},[0-9]{{3}}", {".": "BIGINT", ",": "DOUBLE"})
+SCIENTIFIC = Notation(
     f"{_SIGN}(?:[0-9]{{1,15}}{_EXPONENT}|[iI]nf|INF|[iI]nfinity)",
     {".": "DOUBLE", ",": "DOUBLE"},
     is_plain=True,
@@ -58,25 +58,25 @@ _IN_ORDER = (
     WHOLE,
     POINT_OR_THOUSANDS,
     COMMA_OR_THOUSANDS,
-    Spelling(_fraction("."), {".": "DOUBLE"}, is_plain=True),
-    Spelling(_fraction(","), {",": "DOUBLE"}),
+    Notation(_fraction("."), {".": "DOUBLE"}, is_plain=True),
+    Notation(_fraction(","), {",": "DOUBLE"}),
     SCIENTIFIC,
-    Spelling(_grouped(GROUPING), _WHOLE),
-    Spelling(_grouped(","), {".": "BIGINT"}),
-    Spelling(_grouped("."), {",": "BIGINT"}),
-    Spelling(_grouped(GROUPING + ",") + r"\.[0-9]+", {".": "DOUBLE"}),
-    Spelling(_grouped(GROUPING + ".") + ",[0-9]+", {",": "DOUBLE"}),
+    Notation(_grouped(GROUPING), _WHOLE),
+    Notation(_grouped(","), {".": "BIGINT"}),
+    Notation(_grouped("."), {",": "BIGINT"}),
+    Notation(_grouped(GROUPING + ",") + r"\.[0-9]+", {".": "DOUBLE"}),
+    Notation(_grouped(GROUPING + ".") + ",[0-9]+", {",": "DOUBLE"}),
 )
-_ANY = re.compile("|".join(f"({spelling.pattern})" for spelling in _IN_ORDER))
+_ANY = re.compile("|".join(f"({notation.pattern})" for notation in _IN_ORDER))
 
 QUANTITY = re.compile(r"[$€£(]?[-+]?[0-9][0-9.,]*+(?:[-)]|\s?[%$€£]|\s[A-Za-z]{1,5})|[$€£][0-9.,]+")
 """A number with a unit or an accountant's sign: no number as it stands, but no name either."""
 
 
-def spelling_of(cell: str) -> Spelling | None:
+def notation_of(cell: str) -> Notation | None:
     """How a trimmed cell spells a number, or None if it is a word.
 
-    >>> [spelling_of(cell).types for cell in ("2.5", "1,234")], spelling_of("0x1F")
+    >>> [notation_of(cell).types for cell in ("2.5", "1,234")], notation_of("0x1F")
     ([{'.': 'DOUBLE'}, {'.': 'BIGINT', ',': 'DOUBLE'}], None)
     """
     cell = cell.replace(MINUS, "-")
@@ -88,11 +88,11 @@ def spelling_of(cell: str) -> Spelling | None:
     if match := re.fullmatch(f"{_SIGN}[0-9]*+([.,]?)[0-9]*+(?:[eE]{_SIGN}[0-9]+)?", cell):
         with suppress(ValueError):
             if not math.isinf(float(cell.replace(",", "."))):
-                return spelling_of(f"0{match[1]}0e0")
+                return notation_of(f"0{match[1]}0e0")
     return None
 
 
-def _long_integer(value: Decimal) -> Spelling:
+def _long_integer(value: Decimal) -> Notation:
     is_double = value in (Decimal(float(value)), Decimal(repr(float(value))))
     if -(2**63) <= value < 2**63:
         return WHOLE if is_double else LONG

@@ -8,9 +8,12 @@ from duckdb import ConstantExpression
 
 from dq.readers import cells, limits
 from dq.readers.faults import Fault, shown
-from dq.readers.surveys import Cell, Kind, Survey, if_names, settle
+from dq.readers.inference import Cell, Kind, TypeEvidence, if_names, settle
 
-_MISSING = "|".join(map(re.escape, cells.MISSING))
+_PADDING = ConstantExpression(cells.PADDING)
+_PAD, _MARK = f"[{cells.PADDING}]", "|".join(map(re.escape, cells.MISSING))
+_MISSING = ConstantExpression(f"{_PAD}*(?:{_MARK}){_PAD}*")
+_PADDED_OR_MISSING = ConstantExpression(f"(?s){_PAD}.*|.*{_PAD}|{_MARK}")
 # As numbers, releases 1.1 and 1.10 would be one.
 _VERSION = re.compile(
     r"(?i:([a-z]+[\W_])?version|release|ver|tag)(?i:[\W_]?(id|no|number|name))?|\w[a-z]+Version"
@@ -18,7 +21,7 @@ _VERSION = re.compile(
 
 
 @dataclass(frozen=True)
-class Column:
+class TypedColumn:
     name: str
     type: str
     decimal_mark: str | None = None
@@ -34,13 +37,15 @@ class Column:
     def value(self, cell: str) -> str:
         """SQL for the stored value, given SQL for the cell as it arrives."""
         if self.type == "VARCHAR":
-            trimmed = f"trim({cell}, {ConstantExpression(cells.PADDING)})"
+            # `trim` with a set of characters is slow, so only cells with padding come to it.
             # DuckDB would turn `in` into a join, which does not keep the order of the rows,
             # and plans thousands of `list_contains` in minutes.
-            is_missing = f"regexp_full_match({trimmed}, '{_MISSING}')"
-            return f"case when not {is_missing} then {trimmed} end"
+            return (
+                f"case when not regexp_full_match({cell}, {_PADDED_OR_MISSING}) then {cell} "
+                f"when not regexp_full_match({cell}, {_MISSING}) then trim({cell}, {_PADDING}) end"
+            )
         if self.decimal_mark:
-            # `translate` swaps the first two characters and drops the rest. The survey has shown
+            # `translate` swaps the first two characters and drops the rest. The evidence shows
             # that only missing marks fail the cast.
             marks = ",." if self.decimal_mark == "," else ".,"
             old = ConstantExpression(cells.MINUS + marks + cells.GROUPING + "\t\r\n")
@@ -55,13 +60,13 @@ class Column:
         return f"nullif({value}, 'nan')" if self.type == "DOUBLE" else value
 
 
-def surveys_for(
+def evidence_for(
     header: Sequence[str],
     text: Collection[str],
     notes: list[str],
     declared: Sequence[Kind | None] = (),
-) -> list[Survey]:
-    """An empty survey for each name of a header."""
+) -> list[TypeEvidence]:
+    """Empty evidence for each name of a header."""
     limits.check_columns(len(header))
     forced = {name.strip().lower() for name in text}
     names = _unique(header)
@@ -71,7 +76,7 @@ def surveys_for(
         if written.strip().lower() == "row_id"
     )
     return [
-        Survey(name, "text" if name.lower() in forced or _VERSION.fullmatch(name) else kind)
+        TypeEvidence(name, "text" if name.lower() in forced or _VERSION.fullmatch(name) else kind)
         for name, kind in zip(names, declared or [None] * len(header), strict=True)
     ]
 
@@ -98,79 +103,77 @@ def _unique(header: Sequence[str]) -> list[str]:
 
 
 def typed(
-    surveys: Sequence[Survey], notes: list[str], *, has_semicolons: bool = False
-) -> list[Column]:
-    """The column that each finished survey calls for. What a user should know goes in `notes`.
+    evidence: Sequence[TypeEvidence], notes: list[str], *, has_semicolons: bool = False
+) -> list[TypedColumn]:
+    """The column that the evidence on each calls for. What a user should know goes in `notes`.
 
     Semicolons between cells are the sign of a locale in which a point may mark thousands.
     """
-    settle(surveys)
-    numeric = [survey for survey in surveys if survey.kind != "text"]
-    proven = {survey.name: mark for survey in numeric if (mark := _own_mark(survey))}
+    settle(evidence)
+    numeric = [seen for seen in evidence if seen.kind != "text"]
+    proven = {seen.name: mark for seen in numeric if (mark := _own_mark(seen))}
     in_use = set(proven.values())
     usual = "," if in_use == {","} else "."
     doubtful = [] if len(in_use) == 1 else [cells.COMMA_OR_THOUSANDS]
     if in_use != {"."} and in_use != ({","} if has_semicolons else set()):
         doubtful.append(cells.POINT_OR_THOUSANDS)
-    for survey in numeric:
-        if survey.name not in proven:
-            _refuse_doubtful(survey, doubtful)
+    for seen in numeric:
+        if seen.name not in proven:
+            _refuse_doubtful(seen, doubtful)
     if "," in in_use:
         notes.append("Read commas in numbers as decimal marks.")
-    elif any(cells.COMMA_OR_THOUSANDS in survey.spellings for survey in numeric):
+    elif any(cells.COMMA_OR_THOUSANDS in seen.notations for seen in numeric):
         notes.append("Read commas in numbers as thousands separators.")
-    return [_column(survey, proven.get(survey.name, usual), notes) for survey in surveys]
+    return [_column(seen, proven.get(seen.name, usual), notes) for seen in evidence]
 
 
-def _refuse_doubtful(survey: Survey, doubtful: list[cells.Spelling]) -> None:
-    for spelling in doubtful:
-        if cell := survey.spellings.get(spelling):
+def _refuse_doubtful(seen: TypeEvidence, doubtful: list[cells.Notation]) -> None:
+    for notation in doubtful:
+        if cell := seen.notations.get(notation):
             raise Fault(
                 f"{shown(cell.text)} may have decimals or thousands, and the other numbers do not "
                 "tell which. Save the file with commas between cells, decimal points and no "
                 "thousands separators.",
                 cell.line,
-                survey.name,
+                seen.name,
             )
 
 
-def _own_mark(survey: Survey) -> str | None:
+def _own_mark(seen: TypeEvidence) -> str | None:
     """The decimal mark that the column's own cells prove, if any."""
     proofs: dict[str, Cell] = {}
-    for spelling, cell in survey.spellings.items():
-        if len(spelling.types) == 1:
-            proofs.setdefault(next(iter(spelling.types)), cell)
+    for notation, cell in seen.notations.items():
+        if len(notation.types) == 1:
+            proofs.setdefault(next(iter(notation.types)), cell)
     if len(proofs) > 1:
         first, second = proofs.values()
         raise Fault(
             f"{shown(second.text)} has another decimal mark than {shown(first.text)} above it. "
-            f"Use one mark throughout.{if_names(survey)}",
+            f"Use one mark throughout.{if_names(seen)}",
             second.line,
-            survey.name,
+            seen.name,
         )
     return next(iter(proofs), None)
 
 
-def _column(survey: Survey, mark: str, notes: list[str]) -> Column:
-    name, spellings = survey.name, survey.spellings
-    if survey.kind == "text":
-        if survey.strays and survey.numbers * 10 > survey.words:
-            word = survey.strays[0].text
+def _column(seen: TypeEvidence, mark: str, notes: list[str]) -> TypedColumn:
+    name, notations = seen.name, seen.notations
+    if seen.kind == "text":
+        if seen.strays and seen.numbers * 10 > seen.words:
+            word = seen.strays[0].text
             notes.append(f"Read {shown(name)} as text: it holds numbers, but also {shown(word)}.")
-        return Column(name, "VARCHAR")
-    types = {spelling.types[mark] for spelling in spellings}
-    if survey.is_percent:
+        return TypedColumn(name, "VARCHAR")
+    types = {notation.types[mark] for notation in notations}
+    if seen.is_percent:
         types.add("DOUBLE")
-    if "VARCHAR" in types or ("DOUBLE" in types and cells.LONG in spellings):
-        cell = spellings.get(cells.HUGE) or spellings[cells.LONG]
+    if "VARCHAR" in types or ("DOUBLE" in types and cells.LONG in notations):
+        cell = notations.get(cells.HUGE) or notations[cells.LONG]
         notes.append(f"Read {shown(name)} as text: as a number, {shown(cell.text)} would change.")
-        return Column(name, "VARCHAR")
-    if survey.is_percent:
-        example = shown(next(iter(spellings.values())).text)
+        return TypedColumn(name, "VARCHAR")
+    if seen.is_percent:
+        example = shown(next(iter(notations.values())).text)
         notes.append(f"Read the percentages of {shown(name)}, such as {example}, with 100% as 1.")
-        return Column(name, "DOUBLE", mark, is_percent=True)
-    is_plain = survey.is_tidy and all(
-        s.is_plain and s.types[mark] == s.types["."] for s in spellings
-    )
+        return TypedColumn(name, "DOUBLE", mark, is_percent=True)
+    is_plain = seen.is_tidy and all(s.is_plain and s.types[mark] == s.types["."] for s in notations)
     type_ = "DOUBLE" if "DOUBLE" in types else "BIGINT"
-    return Column(name, type_, None if is_plain else mark)
+    return TypedColumn(name, type_, None if is_plain else mark)

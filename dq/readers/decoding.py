@@ -17,7 +17,7 @@ _REMEDY = "Save it as CSV in UTF-8."
 
 
 @dataclass(frozen=True)
-class Text:
+class TextFile:
     path: Path
     encoding: str
 
@@ -45,7 +45,7 @@ class Text:
                 ) from error
 
 
-def decoded(path: Path) -> Text:
+def decoded(path: Path) -> TextFile:
     with path.open("rb") as file:
         encoding = chardet.detect(
             file.read(_SAMPLE_BYTES),
@@ -57,4 +57,4 @@ def decoded(path: Path) -> Text:
     if encoding is None:
         raise Fault(f"it is not text, whatever its name says. {_REMEDY}")
     # Only the start was seen, and UTF-8 reads all that ASCII does.
-    return Text(path, encoding.replace("ascii", "utf-8"))
+    return TextFile(path, encoding.replace("ascii", "utf-8"))

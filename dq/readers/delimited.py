@@ -7,18 +7,20 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from itertools import chain
+from pathlib import Path
 
-from dq.readers import layouts
-from dq.readers.decoding import Text
+from dq.readers import decoding, headers, text_tables
 from dq.readers.faults import Fault
-from dq.readers.layouts import Body, Grid, Row
+from dq.readers.headers import Body, Row
+from dq.readers.storing import Loaded, LoadRequest
 
 # The comma is last, and loses a tie, because it also occurs inside numbers.
 _SEPARATORS = "\t;|,"
 _SAMPLE_CHARACTERS = 1_000_000
 
 
-def read(text: Text, *, has_header: bool) -> Grid:
+def load(path: Path, request: LoadRequest) -> Loaded:
+    text, has_header = decoding.decoded(path), request.has_header
     lines = text.lines()
     head = _sample(lines)
     if head and (hint := re.fullmatch(r'(?i)"?sep=([,;:|\t])"?[,;\t]*\s*', head[0])):
@@ -29,14 +31,13 @@ def read(text: Text, *, has_header: bool) -> Grid:
         # A tab beside another separator is padding.
         unpadded = [re.sub(r"(?<=[,;|])\t|\t(?=[,;|])", "", line) for line in head]
         separator = max(_SEPARATORS, key=lambda separator: _regularity(unpadded, separator))
-    grid, (first_line, first_row) = layouts.find_table(
+    table, first_line, fields = headers.find_table(
         _rows(chain(head, lines), separator), has_header=has_header
     )
-    if separator == " ":
-        # DuckDB could not tell padding from a separator.
-        return grid
     word = f'[^"{re.escape(separator)}]*|"(?:[^"]|"")*"'
-    return replace(grid, body=Body(text, first_line, len(first_row), separator, '"', word))
+    # DuckDB could not tell padding from a space that parts cells.
+    body = None if separator == " " else Body(text, first_line, fields, separator, '"', word)
+    return text_tables.store(replace(table, body=body), request)
 
 
 def _sample(lines: Iterator[str]) -> list[str]:
@@ -44,7 +45,7 @@ def _sample(lines: Iterator[str]) -> list[str]:
     for line in lines:
         head.append(line)
         size += len(line)
-        if len(head) == layouts.HEAD_ROWS or (size > _SAMPLE_CHARACTERS and len(head) > 10):
+        if len(head) == headers.HEAD_ROWS or (size > _SAMPLE_CHARACTERS and len(head) > 10):
             break
     return head
 

@@ -1,6 +1,6 @@
 """Parquet files and data frames, whose columns come with types."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -9,10 +9,11 @@ from typing import Any
 import duckdb
 from duckdb import DuckDBPyConnection
 
-from dq.readers import columns, limits, storing
-from dq.readers.columns import Column
-from dq.readers.faults import Fault
-from dq.readers.surveys import Survey, add_rows, batch_rows
+from dq.readers import columns, inference, limits, storing
+from dq.readers.columns import TypedColumn
+from dq.readers.faults import Fault, NoRows
+from dq.readers.inference import TypeEvidence
+from dq.readers.storing import Loaded, LoadRequest
 
 _VIEW = "dq frame"
 _INTEGERS = ("tinyint", "smallint", "integer", "bigint", "utinyint", "usmallint", "uinteger")
@@ -24,30 +25,25 @@ _LOSSLESS = dict.fromkeys(_INTEGERS, "BIGINT") | {
 """A column of any other type is read through its text, so that no digit is lost unnoticed."""
 
 
-def store_parquet(
-    con: DuckDBPyConnection, path: Path, table: str, text: Collection[str], notes: list[str]
-) -> tuple[dict[str, str], int]:
+def load_parquet(path: Path, request: LoadRequest) -> Loaded:
     source = f"read_parquet({storing.literal_path(path)}, hive_partitioning = false)"
     with _readable("it is damaged, or not Parquet"):
-        header = con.sql(f"from {source}").columns
-        [(rows,)] = con.execute(f"select count(*) from {source}").fetchall()
+        header = request.con.sql(f"from {source}").columns
+        [(rows,)] = request.con.execute(f"select count(*) from {source}").fetchall()
         limits.check_cells(rows * len(header))
-        return _store(con, source, header, table, text, notes)
+        return _store(source, header, rows, request)
 
 
-def store_frame(
-    con: DuckDBPyConnection, frame: Any, table: str, text: Collection[str], notes: list[str]
-) -> tuple[dict[str, str], int]:
+def load_frame(frame: Any, request: LoadRequest) -> Loaded:
     arrow = _as_arrow(frame)
     if not arrow.num_columns:
         raise Fault("it has no columns.")
     with _readable("DuckDB cannot read one of its columns"):
-        con.register(
-            _VIEW, arrow.rename_columns(list(map(storing.field, range(arrow.num_columns))))
-        )
-        stored = _store(con, f'"{_VIEW}"', arrow.column_names, table, text, notes)
-        con.unregister(_VIEW)
-    return stored
+        fields = list(map(storing.field, range(arrow.num_columns)))
+        request.con.register(_VIEW, arrow.rename_columns(fields))
+        loaded = _store(f'"{_VIEW}"', arrow.column_names, arrow.num_rows, request)
+        request.con.unregister(_VIEW)
+    return loaded
 
 
 def _as_arrow(frame: Any) -> Any:
@@ -79,42 +75,39 @@ def _from_pandas(frame: Any) -> Any:
     return pa.table(arrays, names=list(map(str, frame.columns)))
 
 
-def _store(
-    con: DuckDBPyConnection,
-    source: str,
-    header: Sequence[str],
-    table: str,
-    text: Collection[str],
-    notes: list[str],
-) -> tuple[dict[str, str], int]:
-    surveys = columns.surveys_for(header, text, notes)
+def _store(source: str, header: Sequence[str], rows: int, request: LoadRequest) -> Loaded:
+    if not rows:
+        raise NoRows("it has no rows.")
+    notes: list[str] = []
+    evidence = columns.evidence_for(header, request.text, notes)
     fields = list(map(storing.field, range(len(header))))
     source = f"{source} as source ({', '.join(fields)})"
-    types = [_LOSSLESS.get(type_.id) for type_ in con.sql(f"from {source}").types]
-    as_text = {i: s for i, s in enumerate(surveys) if not types[i] or s.kind == "text"}
-    _survey(con, source, {i: s for i, s in as_text.items() if s.kind is None})
+    types = [_LOSSLESS.get(type_.id) for type_ in request.con.sql(f"from {source}").types]
+    as_text = {i: seen for i, seen in enumerate(evidence) if not types[i] or seen.kind == "text"}
+    _examine(request.con, source, as_text)
 
-    surveyed = dict(zip(as_text, columns.typed(list(as_text.values()), notes), strict=True))
-    found = {
-        i: replace(surveyed.get(i) or Column(survey.name, str(types[i])), is_ready=False)
-        for i, survey in enumerate(surveys)
+    inferred = dict(zip(as_text, columns.typed(list(as_text.values()), notes), strict=True))
+    typed = {
+        i: replace(inferred.get(i) or TypedColumn(seen.name, str(types[i])), is_ready=False)
+        for i, seen in enumerate(evidence)
     }
     values = (f"{f}::varchar as {f}" if i in as_text else f for i, f in enumerate(fields))
-    return storing.create(con, table, found, f"(select {', '.join(values)} from {source})")
+    source = f"(select {', '.join(values)} from {source})"
+    is_large = rows > 50_000
+    return storing.create(request, typed, source, notes, in_parallel=is_large)
 
 
-def _survey(con: DuckDBPyConnection, source: str, surveys: dict[int, Survey]) -> None:
-    """Survey the numbered fields, each until it is known to be text."""
+def _examine(con: DuckDBPyConnection, source: str, evidence: dict[int, TypeEvidence]) -> None:
+    """Gather the evidence of the numbered fields, each until it is known to be text."""
     done = 0
-    while surveys:
-        values = ", ".join(f"coalesce({storing.field(i)}::varchar, '')" for i in surveys)
+    while evidence := {i: seen for i, seen in evidence.items() if seen.kind is None}:
+        values = ", ".join(f"coalesce({storing.field(i)}::varchar, '')" for i in evidence)
         con.execute(f"select {values} from {source} offset {done}")
-        while all(survey.kind is None for survey in surveys.values()):
-            if not (rows := con.fetchmany(batch_rows(len(surveys)))):
+        while all(seen.kind is None for seen in evidence.values()):
+            if not (rows := con.fetchmany(inference.batch_rows(len(evidence)))):
                 return
-            add_rows(list(surveys.values()), range(done + 1, done + len(rows) + 1), rows)
+            inference.add_rows(list(evidence.values()), range(done + 1, done + len(rows) + 1), rows)
             done += len(rows)
-        surveys = {i: survey for i, survey in surveys.items() if survey.kind is None}
 
 
 @contextmanager

@@ -3,17 +3,48 @@
 import glob
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from contextlib import nullcontext
+from dataclasses import dataclass
 from pathlib import Path
 
 from duckdb import ConstantExpression, DuckDBPyConnection
 
 from dq.database import memory
 from dq.database.scripts import quoted
-from dq.readers.columns import Column
-from dq.readers.faults import Fault, NoRows, shown
+from dq.readers.columns import TypedColumn
+from dq.readers.faults import Fault, shown
 
 _TOTAL = r"(?i)(grand |sub)?totals?:?|sum:?"
+
+
+@dataclass(frozen=True)
+class LoadRequest:
+    """The arguments of `load`, and what a reader of files needs besides."""
+
+    con: DuckDBPyConnection
+    table: str
+    text: Collection[str]
+    has_header: bool = True
+    sheet: str | None = None
+    packed_size: int = 0
+    """Of the file that the user has, which limits what it may unpack to."""
+    scratch: Path = Path()
+
+
+@dataclass(frozen=True)
+class Loaded:
+    """What `load` made."""
+
+    columns: dict[str, str]
+    """Each column but `row_id`, in order, with its type: BIGINT, DOUBLE, BOOLEAN or VARCHAR."""
+    rows: int
+    stem: str | None
+    """What to name the dataset after. A frame has none."""
+    notes: tuple[str, ...]
+    """Sentences on what was skipped or assumed."""
+    relation: str | None = None
+    """The title that an ARFF file gives itself."""
 
 
 def field(position: int) -> str:
@@ -27,28 +58,36 @@ def literal_path(path: Path) -> str:
 
 
 def create(
-    con: DuckDBPyConnection, table: str, columns: dict[int, Column], source: str
-) -> tuple[dict[str, str], int]:
-    """Fill `table` from the numbered fields of `source`; give its types and its number of rows."""
+    request: LoadRequest,
+    columns: dict[int, TypedColumn],
+    source: str,
+    notes: Sequence[str],
+    *,
+    in_parallel: bool,
+) -> Loaded:
+    """Fill the table from the numbered fields of `source`, a table expression."""
+    con, table = request.con, request.table
     values = ", ".join(f"{column.value(field(i))} as {field(i)}" for i, column in columns.items())
     named = ", ".join(f"dq_rows.{field(i)} as {quoted(each.name)}" for i, each in columns.items())
-    # `row_number()` would hold parsing and compressing to one thread. Rows keep their order on
-    # the way into a table, so the `rowid` of a temporary one numbers them, on every core.
-    with memory.spilling_early(con, len(columns)):
-        con.execute(f"create or replace temp table dq_rows as select {values} from {source}")
-        [(rows, first)] = con.execute("select count(*), min(rowid) from temp.dq_rows").fetchall()
-        if not rows:
-            raise NoRows("it has no rows.")
-        con.execute(
-            f"create table {table} as select dq_rows.rowid - {first} + 1 as row_id, {named} "
-            "from temp.dq_rows; drop table temp.dq_rows"
-        )
+    query, row_id = f"select {values} from {source}", "row_number() over ()"
+    with memory.spilling_early(con, len(columns)) if in_parallel else nullcontext():
+        if in_parallel:
+            # `row_number()` holds parsing and compressing to one thread. Rows keep their order on
+            # the way into a table, so the `rowid` of a temporary one numbers them, on every core.
+            con.execute(f"create or replace temp table dq_rows as {query}")
+            [(first,)] = con.execute("select coalesce(min(rowid), 0) from temp.dq_rows").fetchall()
+            query, row_id = "select rowid, * from temp.dq_rows", f"dq_rows.rowid - {first} + 1"
+        [(rows,)] = con.execute(
+            f"create table {table} as select {row_id} as row_id, {named} from ({query}) as dq_rows"
+        ).fetchall()
+        if in_parallel:
+            con.execute("drop table temp.dq_rows")
     _refuse_totals(con, table, list(columns.values()), rows)
-    return {column.name: column.type for column in columns.values()}, rows
+    return Loaded({each.name: each.type for each in columns.values()}, rows, None, tuple(notes))
 
 
 def _refuse_totals(
-    con: DuckDBPyConnection, table: str, columns: Sequence[Column], rows: int
+    con: DuckDBPyConnection, table: str, columns: Sequence[TypedColumn], rows: int
 ) -> None:
     """A last row that is called a total, and holds the sum of a column, is no module."""
     words = [quoted(column.name) for column in columns if column.type == "VARCHAR"][:3]

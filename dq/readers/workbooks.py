@@ -2,51 +2,58 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-
-import fastexcel
+from typing import TYPE_CHECKING
 
 from dq.errors import unknown
-from dq.readers import extents, layouts
+from dq.readers import headers, sheet_sizes, text_tables
 from dq.readers.faults import LISTED_CELLS, Fault, shown
-from dq.readers.layouts import Grid, Row
+from dq.readers.headers import Row
+from dq.readers.storing import Loaded, LoadRequest
+from dq.spelling import option
+
+if TYPE_CHECKING:
+    from fastexcel import ExcelReader
 
 _BATCH_CELLS = 100_000
 
 
-def read(path: Path, *, has_header: bool, sheet: str | None) -> Grid:
-    """The table on `sheet`, or else on the visible sheet that has the most cells."""
-    extents.check(path)
+def load(path: Path, request: LoadRequest) -> Loaded:
+    """Load the sheet that is asked for, or else the visible sheet that has the most cells."""
+    import fastexcel
+
+    sheet = request.sheet
+    sheet_sizes.check(path)
     try:
         book = fastexcel.read_excel(path.read_bytes())
         sizes = {} if sheet else {name: _size(book, name) for name in book.sheet_names}
         if not (sheet or any(sizes.values())):
             raise Fault("it is empty.")
         chosen = _named(book, sheet) if sheet else max(sizes, key=sizes.__getitem__)
-        grid, _ = layouts.find_table(_rows(book, chosen), has_header=has_header)
+        table, _, _ = headers.find_table(_rows(book, chosen), has_header=request.has_header)
     except fastexcel.FastExcelError as error:
         reason = str(error).splitlines()[0]
         raise Fault(f"it is damaged, or no workbook ({reason}). Save it again.") from error
     if others := [shown(name) for name, size in sizes.items() if size and name != chosen]:
-        grid.notes.append(
+        table.notes.append(
             f"Read the largest sheet, {shown(chosen)}, and not {', '.join(others)}. "
-            "--sheet chooses another."
+            f"{option('sheet')} chooses another."
         )
-    return grid
+    return text_tables.store(table, request)
 
 
-def _named(book: fastexcel.ExcelReader, sheet: str) -> str:
+def _named(book: "ExcelReader", sheet: str) -> str:
     for name in book.sheet_names:
         if name.lower() == sheet.lower():
             return name
     raise Fault(str(unknown("sheet", sheet, book.sheet_names)))
 
 
-def _size(book: fastexcel.ExcelReader, name: str) -> int:
+def _size(book: "ExcelReader", name: str) -> int:
     sheet = book.load_sheet(name, header_row=None, dtypes="string")
     return sheet.width * sheet.height if sheet.visible == "visible" else 0
 
 
-def _rows(book: fastexcel.ExcelReader, name: str) -> Iterator[Row]:
+def _rows(book: "ExcelReader", name: str) -> Iterator[Row]:
     # As text, fastexcel rounds numbers to nine decimals, so the sheet is read both ways.
     sheet = book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string")
     texts, errors = sheet.to_arrow_with_errors()

@@ -63,7 +63,7 @@ def main():
 
     with atheris.instrument_imports(include=["dq"]):
         from dq import DqError, readers
-        from dq.readers import grids, scanning, workbooks  # noqa: F401
+        from dq.readers import large_files, text_tables
     import duckdb
 
     target, *options = sys.argv[1:]
@@ -85,10 +85,10 @@ def main():
         if target == "xlsx":
             data = zipped(parts | {"xl/worksheets/sheet1.xml": data})
         path.write_bytes(data)
-        with patch.object(scanning, "prove", return_value=None):
+        with patch.object(large_files, "check", return_value=None):
             parsed = outcome(path)
         if target in ("csv", "arff"):
-            with patch.object(grids, "batch_rows", return_value=2):
+            with patch.object(text_tables, "batch_rows", return_value=2):
                 assert outcome(path) == parsed
 
     with TemporaryDirectory() as folder:

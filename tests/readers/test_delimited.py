@@ -123,7 +123,7 @@ def test_a_module_may_be_called_total(read):
 @pytest.mark.parametrize("first", ["1,2,0", "a.java,2,0", "a.java,2,true", "?,2,3"])
 def test_a_file_without_a_header_is_refused_or_read_whole(read, refusal, first):
     content = f"{first}\n{first}\n"
-    assert "--no-header" in refusal(content)
+    assert "header=False" in refusal(content)
     table = read(content, header=False)
     assert list(table.columns) == ["column_1", "column_2", "column_3"]
     assert len(table.rows) == 2
@@ -135,7 +135,7 @@ def test_columns_may_be_named_by_a_series_of_numbers(read):
 
 def test_the_remedy_for_a_stray_word_works(read, refusal):
     content = "Ticket,loc\n007,1\n12,2\nA-3,3\n"
-    assert "--id 'Ticket'" in refusal(content)
+    assert "ids='Ticket'" in refusal(content)
     assert read(content, text=["ticket"]).rows == [("007", 1), ("12", 2), ("A-3", 3)]
 
 
@@ -187,7 +187,7 @@ def test_bad_cells_are_listed_together_and_an_error_is_no_reason_to_drop_a_metri
         "  Also line 3, column 'a': 'tbd'",
         "  Also line 4, column 'b': '#DIV/0!'",
     ]
-    assert "--id" not in message
+    assert "ids=" not in message
     assert len(refusal("a,b\n" + "1,x\n2,2\n" * 50).splitlines()) == 10
 
 

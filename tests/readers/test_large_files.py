@@ -6,7 +6,7 @@ import pyarrow as pa
 import pytest
 
 from dq import readers
-from dq.readers import scanning
+from dq.readers import large_files
 
 COUNT = 20_000
 HEADER = "name,loc,ratio\n"
@@ -18,14 +18,14 @@ ARFF = "% it's\n@attribute name string\n@attribute loc real\n@attribute ratio re
 @pytest.fixture
 def proofs(monkeypatch):
     """Whether each attempt at the fast way succeeded."""
-    results, prove = [], scanning.prove
+    results, prove = [], large_files.check
 
     def spy(*arguments):
         proof = prove(*arguments)
         results.append(proof is not None)
         return proof
 
-    monkeypatch.setattr(scanning, "prove", spy)
+    monkeypatch.setattr(large_files, "check", spy)
     return results
 
 

@@ -13,7 +13,7 @@ import xlsxwriter
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from dq.readers import grids
+from dq.readers import text_tables
 
 WORDS = st.text("ab é€,;|\t\n\"'%{}\\=?1", max_size=8).map("w{}w".format)
 
@@ -107,6 +107,8 @@ IN_EXCEL = tables(
 def test_a_random_table_comes_back_with_the_same_values(read, format, drawn):
     header, rows = drawn.draw(IN_EXCEL if format == "xlsx" else ANY)
     # A batch of two rows sends even a small file the way of large ones.
-    with patch.object(grids, "batch_rows", return_value=drawn.draw(st.sampled_from([2, 100]))):
+    with patch.object(
+        text_tables, "batch_rows", return_value=drawn.draw(st.sampled_from([2, 100]))
+    ):
         table = read(*WRITERS[format](header, rows))
     assert (list(table.columns), table.rows) == (header, rows)

@@ -27,9 +27,7 @@ def test_the_table_is_found_on_the_largest_sheet_below_its_title(read):
         book.add_chartsheet().set_chart(chart)
     table = read(BOOK)
     assert table.rows == [("a", 1, "true"), ("b", 2, "false")]
-    assert (
-        "Read the largest sheet, 'Data', and not 'About'. --sheet chooses another." in table.notes
-    )
+    assert "Read the largest sheet, 'Data', and not 'About'. sheet= chooses another." in table.notes
 
 
 def test_no_digit_is_lost(read):

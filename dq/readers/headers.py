@@ -1,4 +1,4 @@
-"""Where the table lies in a grid of cells: below which title, under which header, how wide."""
+"""Where the table lies among rows of cells: below which title, under which header, how wide."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -7,9 +7,10 @@ from statistics import median_high, mode
 
 from dq.phrases import counted
 from dq.readers import cells, limits
-from dq.readers.decoding import Text
+from dq.readers.decoding import TextFile
 from dq.readers.faults import Fault, NoRows, shown
-from dq.readers.surveys import Kind
+from dq.readers.inference import Kind
+from dq.spelling import option
 
 Row = tuple[int, list[str]]
 """A line number, and the cells that start on that line."""
@@ -22,7 +23,7 @@ _HEAD_CELLS = 100_000
 class Body:
     """Where a text file's rows start and how they are written, for DuckDB to read them itself."""
 
-    text: Text
+    text: TextFile
     first_line: int
     fields: int
     """In a line, counting those left empty by trailing separators."""
@@ -33,7 +34,7 @@ class Body:
 
 
 @dataclass(frozen=True)
-class Grid:
+class TextTable:
     """A table whose cells are still text, every row as wide as the header."""
 
     header: list[str]
@@ -42,11 +43,10 @@ class Grid:
     """Complete once `rows` is exhausted."""
     declared: Sequence[Kind | None] = ()
     body: Body | None = None
-    relation: str | None = None
 
 
-def find_table(rows: Iterable[Row], *, has_header: bool) -> tuple[Grid, Row]:
-    """The table among `rows`, and its first row as it was written."""
+def find_table(rows: Iterable[Row], *, has_header: bool) -> tuple[TextTable, int, int]:
+    """The table among `rows`, the line of its first row, and how many fields that line has."""
     notes: list[str] = []
     rest = _not_empty(rows, notes)
     head = _head(rest)
@@ -58,7 +58,8 @@ def find_table(rows: Iterable[Row], *, has_header: bool) -> tuple[Grid, Row]:
         header = [""] * max(_extent(row) for _, row in head if len(row) == len(head[0][1]))
     limits.check_columns(len(header))
     usual = mode(len(row) for _, row in head)
-    return Grid(header, fitted(chain(head, rest), len(header), usual), notes), head[0]
+    table = TextTable(header, fitted(chain(head, rest), len(header), usual), notes)
+    return table, head[0][0], len(head[0][1])
 
 
 def fitted(rows: Iterable[Row], width: int, usual: int) -> Iterator[Row]:
@@ -119,7 +120,7 @@ def _take_header(head: list[Row], notes: list[str]) -> list[str]:
         else:
             raise Fault(
                 "it holds numbers where the column names should be. Add a header, or read every "
-                "row as data with --no-header.",
+                f"row as data with {option('header', False)}.",
                 head[start][0],
             )
     if start:
@@ -147,7 +148,7 @@ def _is_header(row: list[str], below: list[list[str]]) -> bool:
 
 def _is_number(cell: str) -> bool:
     # A column may well be named `inf`.
-    return not cell.strip().isalpha() and cells.spelling_of(cell.strip()) is not None
+    return not cell.strip().isalpha() and cells.notation_of(cell.strip()) is not None
 
 
 def _extent(row: list[str]) -> int:

@@ -1,7 +1,8 @@
-"""The fast way through a large text file: DuckDB checks every line, and then reads it itself.
+"""A shortcut through a large text file: DuckDB checks every line, and then reads it itself.
 
-DuckDB's reader rounds 1.6 in a column of integers, and takes 0x1F for a number. So it gets a file
-only after one regular expression, made from the surveys, has shown that no line holds a surprise.
+Parsing in Python takes five times as long. `text_tables` says why DuckDB is not trusted outright:
+it gets the file only once a regular expression, made from the evidence, has shown that no line
+holds a surprise. The shortcut never refuses a file. On any doubt, the parser reads on.
 """
 
 import csv
@@ -17,8 +18,9 @@ from duckdb import ConstantExpression, DuckDBPyConnection
 
 from dq.readers import limits, storing
 from dq.readers.faults import Fault
-from dq.readers.layouts import Body
-from dq.readers.surveys import Survey, add_rows
+from dq.readers.headers import Body
+from dq.readers.inference import TypeEvidence, add_rows
+from dq.readers.storing import LoadRequest
 
 _MOST_FIELDS = 300
 _ROUNDS = 8
@@ -27,7 +29,7 @@ _AS_TOLD = "auto_detect = false, header = false, compression = 'none', hive_part
 
 
 @dataclass(frozen=True)
-class Scan:
+class CsvFile:
     """A file of rows in UTF-8, and how DuckDB is to split it."""
 
     path: Path
@@ -38,12 +40,13 @@ class Scan:
     is_copy: bool = False
     """Whether Python wrote it, in which case a cell may span lines and a row may be very long."""
 
-    def sql(self, types: Sequence[str], surveys: Sequence[Survey] = ()) -> str:
+    def sql(self, types: Sequence[str], evidence: Sequence[TypeEvidence] = ()) -> str:
         """A table expression, in which the fields beyond `types` are text."""
         padded = [*types, *["VARCHAR"] * (self.fields - len(types))]
         fields = ", ".join(f"{storing.field(i)}: '{type_}'" for i, type_ in enumerate(padded))
-        marks = sorted({""}.union(*(survey.marks for survey in surveys)))
-        quote, line = ConstantExpression(self.quote), 4 * limits.LINE_CHARACTERS
+        marks = sorted({""}.union(*(seen.marks for seen in evidence)))
+        quote = ConstantExpression(self.quote)
+        line = min(4 * limits.LINE_CHARACTERS, self.path.stat().st_size + 100)
         copied = (
             rf", new_line = '\r\n', parallel = false, max_line_size = {line}, buffer_size = {line}"
         )
@@ -54,26 +57,26 @@ class Scan:
         )
 
 
-def prove(
-    con: DuckDBPyConnection, body: Body, started: list[Survey], scratch: Path
-) -> tuple[Scan, list[Survey]] | None:
-    """The scan and the finished surveys, or None if some line needs dq's own parser."""
+def check(
+    request: LoadRequest, body: Body, started: list[TypeEvidence]
+) -> tuple[CsvFile, list[TypeEvidence]] | None:
+    """The file and the evidence of all its cells, or None if some line needs the parser."""
     if not 1 < len(started) <= body.fields <= _MOST_FIELDS:
         return None
-    surveys = [survey.copy() for survey in started]
+    evidence = [seen.copy() for seen in started]
     try:
-        path, skip = _rows_in_utf8(body, scratch)
+        path, skip = _rows_in_utf8(body, request.scratch)
         # DuckDB drops a separator from the end of a line, so it must be one that no line holds.
-        lines = Scan(path, 1, "\n", "", skip).sql(["VARCHAR"])
+        lines = CsvFile(path, 1, "\n", "", skip).sql(["VARCHAR"])
         # A statement that fails would abort the caller's transaction, but not from a cursor.
-        with con.cursor() as cursor:
+        with request.con.cursor() as cursor:
             for _ in range(_ROUNDS):
-                before = _line_pattern(body, surveys)
+                before = _line_pattern(body, evidence)
                 misfits = _misfits(cursor, lines, before, body)
                 if not misfits:
-                    return Scan(path, body.fields, body.separator, body.quote, skip), surveys
-                _survey(misfits, body, surveys)
-                if _line_pattern(body, surveys) == before:
+                    return CsvFile(path, body.fields, body.separator, body.quote, skip), evidence
+                _learn_from(misfits, body, evidence)
+                if _line_pattern(body, evidence) == before:
                     break
     except (duckdb.InvalidInputException, duckdb.IOException, UnicodeError, csv.Error, Fault):
         pass  # The parser will come to the same line, and say what is wrong with it.
@@ -104,26 +107,26 @@ def _misfits(con: DuckDBPyConnection, lines: str, pattern: str, body: Body) -> l
     return [line for (line,) in con.execute(query, [pattern, empty]).fetchall()]
 
 
-def _survey(lines: list[str], body: Body, surveys: list[Survey]) -> None:
-    """Let the surveys learn from `lines`, such as that a column of integers has a fraction."""
+def _learn_from(lines: list[str], body: Body, evidence: list[TypeEvidence]) -> None:
+    """Add to the evidence, such as that a column of integers has a fraction."""
     rows = list(csv.reader(lines, delimiter=body.separator, quotechar=body.quote, strict=True))
     if any(len(row) != body.fields for row in rows) or len(rows) != len(lines):
         raise Fault("a row is ragged")
-    add_rows(surveys, [0] * len(rows), [row[: len(surveys)] for row in rows])
+    add_rows(evidence, [0] * len(rows), [row[: len(evidence)] for row in rows])
 
 
-def _line_pattern(body: Body, surveys: list[Survey]) -> str:
-    trailing = [" *"] * (body.fields - len(surveys))
-    cells = [*(_cell_pattern(body, survey) for survey in surveys), *trailing]
+def _line_pattern(body: Body, evidence: list[TypeEvidence]) -> str:
+    trailing = [" *"] * (body.fields - len(evidence))
+    cells = [*(_cell_pattern(body, seen) for seen in evidence), *trailing]
     return re.escape(body.separator).join(f"(?:{cell})" for cell in cells)
 
 
-def _cell_pattern(body: Body, survey: Survey) -> str:
-    if survey.kind == "text":
+def _cell_pattern(body: Body, seen: TypeEvidence) -> str:
+    if seen.kind == "text":
         return body.word
-    # A spelling with commas or spaces in it could match across cells that those characters part.
+    # A notation with commas or spaces in it could match across cells that those characters part.
     is_safe = body.separator in "\t;|"
-    options = [s.pattern + survey.unit for s in survey.spellings if is_safe or s.is_plain]
-    cell = "|".join([*options, *map(re.escape, sorted(survey.marks))]) or r"[^\s\S]"
-    bare = cell if survey.is_tidy else f" *(?:{cell}) *"
+    options = [s.pattern + seen.unit for s in seen.notations if is_safe or s.is_plain]
+    cell = "|".join([*options, *map(re.escape, sorted(seen.marks))]) or r"[^\s\S]"
+    bare = cell if seen.is_tidy else f" *(?:{cell}) *"
     return f"{bare}|{body.quote}(?:{cell}){body.quote}"

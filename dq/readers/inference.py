@@ -1,4 +1,4 @@
-"""What the cells of a column turn out to be. Every format's text is checked here."""
+"""What the cells of a column show its type to be. Every format's text is checked here."""
 
 import re
 from collections import Counter
@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 
 from dq.readers import cells
 from dq.readers.faults import LISTED_CELLS, Fault, shown
+from dq.spelling import option
 
 Kind = Literal["number", "text"]
 
@@ -23,13 +24,13 @@ class Cell(NamedTuple):
 
 
 @dataclass
-class Survey:
+class TypeEvidence:
     """A running account of one column."""
 
     name: str
     kind: Kind | None = None
     """Declared, or settled by enough cells."""
-    spellings: dict[cells.Spelling, Cell] = field(default_factory=dict)
+    notations: dict[cells.Notation, Cell] = field(default_factory=dict)
     marks: set[str] = field(default_factory=set)
     strays: tuple[Cell, ...] = ()
     """The first cells that are no number, or break the column's habit of a percent sign."""
@@ -53,25 +54,25 @@ class Survey:
             if text in cells.MISSING:
                 self.numbers -= count
                 self.marks.add(text)
-            elif (spelling := self._spelling_of(text)) is None:
-                if not (cells.QUANTITY.fullmatch(text) or cells.spelling_of(text)):
+            elif (notation := self._notation_of(text)) is None:
+                if not (cells.QUANTITY.fullmatch(text) or cells.notation_of(text)):
                     self.numbers -= count
                     self.words += count
                 found = (Cell(n, text) for n, v in zip(lines, values, strict=True) if v == value)
                 self.strays += tuple(islice(found, LISTED_CELLS - len(self.strays)))
-            elif spelling not in self.spellings:
-                self.spellings[spelling] = Cell(lines[values.index(value)], text)
+            elif notation not in self.notations:
+                self.notations[notation] = Cell(lines[values.index(value)], text)
                 is_familiar = re.compile(self.number_pattern()).fullmatch
 
-    def _spelling_of(self, text: str) -> cells.Spelling | None:
+    def _notation_of(self, text: str) -> cells.Notation | None:
         """The first number decides whether the column is one of percentages."""
         is_percent = text.endswith("%")
-        if self.spellings and is_percent != self.is_percent:
+        if self.notations and is_percent != self.is_percent:
             return None
-        spelling = cells.spelling_of(text[:-1].rstrip(cells.SPACES) if is_percent else text)
-        if spelling:
+        notation = cells.notation_of(text[:-1].rstrip(cells.SPACES) if is_percent else text)
+        if notation:
             self.is_percent = is_percent
-        return spelling
+        return notation
 
     @property
     def unit(self) -> str:
@@ -80,51 +81,51 @@ class Survey:
 
     def number_pattern(self) -> str:
         """Matches the numbers that would tell nothing new."""
-        pattern = "|".join(spelling.pattern + self.unit for spelling in self.spellings)
+        pattern = "|".join(notation.pattern + self.unit for notation in self.notations)
         return f" *(?:{pattern}) *" if pattern and not self.is_tidy else pattern
 
     @property
     def is_empty(self) -> bool:
-        return self.kind != "text" and not self.spellings and self.marks <= {""}
+        return self.kind != "text" and not self.notations and self.marks <= {""}
 
-    def copy(self) -> "Survey":
-        return replace(self, spellings=dict(self.spellings), marks=set(self.marks))
+    def copy(self) -> "TypeEvidence":
+        return replace(self, notations=dict(self.notations), marks=set(self.marks))
 
 
 def batch_rows(width: int) -> int:
-    """How many rows to survey at once: enough that cells, not columns, are the main cost."""
+    """How many rows to seen at once: enough that cells, not columns, are the main cost."""
     return max(100, _BATCH_CELLS // width)
 
 
 def add_rows(
-    surveys: Sequence[Survey], lines: Sequence[int], rows: Sequence[Sequence[str]]
+    evidence: Sequence[TypeEvidence], lines: Sequence[int], rows: Sequence[Sequence[str]]
 ) -> None:
-    for survey, values in zip(surveys, zip(*rows, strict=True), strict=True):
-        survey.add(values, lines)
-    settle([s for s in surveys if s.kind == "number" or s.numbers + s.words >= _ENOUGH])
+    for seen, values in zip(evidence, zip(*rows, strict=True), strict=True):
+        seen.add(values, lines)
+    settle([s for s in evidence if s.kind == "number" or s.numbers + s.words >= _ENOUGH])
 
 
-def settle(surveys: Sequence[Survey]) -> None:
+def settle(evidence: Sequence[TypeEvidence]) -> None:
     """Make each column of mostly words text, and refuse the words among numbers."""
-    for survey in surveys:
-        if survey.kind is None and survey.words > survey.numbers:
-            survey.kind = "text"
-    strays = [(cell, s) for s in surveys if s.kind != "text" for cell in s.strays]
+    for seen in evidence:
+        if seen.kind is None and seen.words > seen.numbers:
+            seen.kind = "text"
+    strays = [(cell, s) for s in evidence if s.kind != "text" for cell in s.strays]
     if not strays:
         return
-    (cell, survey), *others = sorted(strays, key=lambda stray: stray[0].line)[:LISTED_CELLS]
-    kind = "percentage" if survey.is_percent else "number"
+    (cell, seen), *others = sorted(strays, key=lambda stray: stray[0].line)[:LISTED_CELLS]
+    kind = "percentage" if seen.is_percent else "number"
     # A spreadsheet's error, such as #DIV/0!, shows that the column is computed.
-    may_be_names = not (survey.is_percent or re.fullmatch(r"#.*[!?#]", cell.text))
+    may_be_names = not (seen.is_percent or re.fullmatch(r"#.*[!?#]", cell.text))
     raise Fault(
         f"{shown(cell.text)} is not a {kind}, in a column of {kind}s. Correct the cell, or empty "
-        f"it if its value is missing.{if_names(survey) if may_be_names else ''}",
+        f"it if its value is missing.{if_names(seen) if may_be_names else ''}",
         cell.line,
-        survey.name,
-        [Fault(shown(cell.text), cell.line, survey.name) for cell, survey in others],
+        seen.name,
+        [Fault(shown(cell.text), cell.line, seen.name) for cell, seen in others],
     )
 
 
-def if_names(survey: Survey) -> str:
+def if_names(seen: TypeEvidence) -> str:
     """The last resort for a column that cannot be read as numbers."""
-    return f" Only if the column holds names and is no metric, add --id {shown(survey.name)}."
+    return f" Only if the column holds names and is no metric, add {option('ids', seen.name)}."
