@@ -5,59 +5,64 @@ Each command is a function of the same name that returns a Polars frame (`dq lis
 """
 
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from dq.errors import DqError as DqError
 
 __version__ = "0.1.0"
 
 if TYPE_CHECKING:
-    from dq.api import *  # noqa: F403
-    from dq.demonstration import demo as demo
+    from dq.analysis.comparing import compare as compare
+    from dq.cleansing import clean as clean
     from dq.estimators.gis import GIS as GIS
     from dq.estimators.naive_bayes import NaiveBayes as NaiveBayes
     from dq.estimators.nn_filter import NNFilter as NNFilter
     from dq.estimators.recommended import Recommended as Recommended
     from dq.estimators.splitter import LeakFreeKFold as LeakFreeKFold
-    from dq.experiments.frames import compare as compare
-    from dq.experiments.frames import experiment as experiment
-    from dq.experiments.frames import leak_cost as leak_cost
-    from dq.experiments.frames import predict as predict
-    from dq.reporting.site import report as report
-    from dq.reproduction.workflow import reproduce as reproduce
+    from dq.experiments.experiment import experiment as experiment
+    from dq.experiments.leak_cost import leak_cost as leak_cost
+    from dq.exporting import export as export
+    from dq.ingestion import ingest as ingest
+    from dq.inventory import datasets as datasets
+    from dq.inventory import load as load
+    from dq.inventory import remove as remove
+    from dq.inventory import sql as sql
+    from dq.leakage.folds import folds as folds
+    from dq.leakage.overlap import overlap as overlap
+    from dq.prediction.ranking import predict as predict
+    from dq.presentation.demo import demo as demo
+    from dq.presentation.report.site import report as report
+    from dq.presentation.reproductions import reproduce as reproduce
+    from dq.validation.validate import validate as validate
+else:
+    # Hidden from type checkers, which would take any name for one that `__getattr__` gives.
+    _MODULES = {
+        "compare": "analysis.comparing",
+        "clean": "cleansing",
+        "GIS": "estimators.gis",
+        "NaiveBayes": "estimators.naive_bayes",
+        "NNFilter": "estimators.nn_filter",
+        "Recommended": "estimators.recommended",
+        "LeakFreeKFold": "estimators.splitter",
+        "experiment": "experiments.experiment",
+        "leak_cost": "experiments.leak_cost",
+        "export": "exporting",
+        "ingest": "ingestion",
+        **dict.fromkeys(("datasets", "load", "remove", "sql"), "inventory"),
+        "folds": "leakage.folds",
+        "overlap": "leakage.overlap",
+        "predict": "prediction.ranking",
+        "demo": "presentation.demo",
+        "report": "presentation.report.site",
+        "reproduce": "presentation.reproductions",
+        "validate": "validation.validate",
+    }
+    __all__ = ["DqError", *_MODULES]
 
-_NAMES = {
-    "dq.estimators.splitter": ("LeakFreeKFold",),
-    "dq.estimators.gis": ("GIS",),
-    "dq.estimators.naive_bayes": ("NaiveBayes",),
-    "dq.estimators.nn_filter": ("NNFilter",),
-    "dq.estimators.recommended": ("Recommended",),
-    "dq.demonstration": ("demo",),
-    "dq.reporting.site": ("report",),
-    "dq.reproduction.workflow": ("reproduce",),
-    "dq.experiments.frames": ("compare", "experiment", "leak_cost", "predict"),
-    "dq.api": (
-        "clean",
-        "datasets",
-        "export",
-        "folds",
-        "ingest",
-        "load",
-        "overlap",
-        "remove",
-        "sql",
-        "validate",
-    ),
-}
-_MODULES = {name: module for module, names in _NAMES.items() for name in names}
-__all__ = ["DqError", *_MODULES]
+    def __getattr__(name: str) -> object:
+        if name not in _MODULES:
+            raise AttributeError(f"module 'dq' has no attribute {name!r}")
+        return getattr(import_module(f"dq.{_MODULES[name]}"), name)
 
-
-def __getattr__(name: str) -> Any:
-    if name not in _MODULES:
-        raise AttributeError(f"module 'dq' has no attribute {name!r}")
-    return getattr(import_module(_MODULES[name]), name)
-
-
-def __dir__() -> list[str]:
-    return __all__
+    def __dir__() -> list[str]:
+        return __all__

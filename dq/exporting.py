@@ -2,41 +2,58 @@
 
 import os
 import re
+from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
 
+import polars as pl
 from duckdb import ConstantExpression
 
-from dq import database, formats, outputs
+from dq import database, defaults, outputs
 from dq.database import Connection, Location, catalog, memory
 from dq.database.scripts import quoted
-from dq.progress import log
-from dq.table import Table
+from dq.notes import cleansing as notes
 
-SUFFIXES = (".csv", ".parquet", ".arff")
+SCHEMA = pl.Schema({"dataset": pl.String, "view": pl.String, "file": pl.String, "rows": pl.Int64})
 
 _NUMBER = re.compile(r"U?(TINY|SMALL|BIG|HUGE)INT|U?INTEGER|FLOAT|DOUBLE|DECIMAL\(.*\)")
 _ARFF_ESCAPES = {"\\": r"\\", "'": r"\'", "\n": r"\n", "\r": r"\r"}
+
+
+@dataclass(frozen=True)
+class _Content:
+    """What is to be written: a view by its quoted name, and the type of each column."""
+
+    con: Connection
+    source: str
+    types: dict[str, str]
+    title: str
+    label: str | None
+
+
+Encoding = tuple[list[str], str]
+"""SQL for each value, and the options of `copy`."""
 
 
 def export(
     dataset: str,
     file: str | os.PathLike[str],
     *,
-    view: str = "clean",
+    view: str = defaults.EXPORTED_VIEW,
     identifiers: bool = False,
     replace: bool = False,
     db: Location = None,
-) -> Table:
+) -> pl.DataFrame:
     """Write a view of a dataset as CSV, Parquet or ARFF, by the extension of `file`.
 
     Rows are in `row_id` order. ARFF leaves `row_id` out, since Weka would train on it, and has
     the label last. `identifiers` adds the columns that name each module.
     """
     path = Path(file).expanduser()
-    outputs.check_suffix(path, SUFFIXES)
+    outputs.check_suffix(path, FORMATS)
     outputs.check_free(path, replace=replace, keep=database.locate(db))
     with database.reading(db) as con:
-        name = catalog.select(con, dataset)[0].name
+        name = catalog.one(con, dataset).name
         source = catalog.view(con, name, view, needs_label=False)
         [(label,)] = con.execute(
             "select label from main.datasets where dataset = ?", [name]
@@ -44,21 +61,11 @@ def export(
         label = label if view == "raw" else "defective"
         if identifiers and view != "raw":
             source = catalog.with_identifiers(con, name, catalog.view(con, name, view))
-        rows = write(con, source, path, replace=replace, relation=name, label=label)
+        rows = write(con, source, path, replace=replace, title=name, label=label)
         if view == "clean":
-            _note_cleansing(con, name)
-    return Table(("dataset", "view", "file", "rows"), [(name, view, str(path), rows)])
-
-
-def _note_cleansing(con: Connection, dataset: str) -> None:
-    query = "from main.cleansing_summary where dataset = ?"
-    [counts] = Table.of(con.sql(query, params=[dataset])).records()
-    is_useless = not (counts["clean_rows"] and counts["clean_metrics"])
-    (log.warning if is_useless or counts["missing_left"] else log.info)(
-        "Cleansing kept %(clean_rows)d of %(rows)d rows and %(clean_metrics)d of %(metrics)d "
-        "metrics%(gaps)s. `dq clean %(dataset)s` says why; --view prepared has them all.",
-        counts | {"gaps": ", with missing values" * bool(counts["missing_left"])},
-    )
+            counts = con.sql("from main.cleansing_summary where dataset = ?", params=[name]).pl()
+            notes.what_was_kept(counts.row(0, named=True))
+    return pl.DataFrame([(name, view, str(path), rows)], SCHEMA, orient="row")
 
 
 def write(
@@ -67,55 +74,52 @@ def write(
     file: Path,
     *,
     replace: bool = False,
-    relation: str | None = None,
+    title: str | None = None,
     label: str | None = "defective",
+    # The folds view has a row for each module and repeat.
+    order: tuple[str, ...] = ("row_id", "repeat"),
 ) -> int:
     """Write the view with the quoted name `source`, and count its rows.
 
-    In ARFF, `relation` is the title, and the column `label`, if there is one, is the class.
+    In ARFF, `title` is the relation, and the column `label`, if there is one, is the class.
     """
-    outputs.check_suffix(file, SUFFIXES)
+    outputs.check_suffix(file, FORMATS)
     found = con.sql(f"from {source}")
     types = dict(zip(found.columns, map(str, found.types), strict=True))
-    # The folds view has a row for each module and repeat.
-    order = ", ".join(f"source.{key}" for key in ("row_id", "repeat") if key in types)
-    match file.suffix.lower():
-        case ".csv":
-            values = [_csv_value(name, type_) for name, type_ in types.items()]
-            options = "format csv, header"
-        case ".parquet":
-            values, options = ["*"], "format parquet"
-        case _:
-            values, options = _arff(con, source, types, relation or file.stem, label)
+    encode = FORMATS[file.suffix.lower()]
+    values, options = encode(_Content(con, source, types, title or file.stem, label))
     query = f"select {', '.join(values)} from {source} as source"
-    query += f" order by {order}" if order else ""
+    if keys := ", ".join(f"source.{key}" for key in order if key in types):
+        query += f" order by {keys}"
     with outputs.new_file(file, replace=replace) as draft, memory.spilling_early(con, len(types)):
         target = ConstantExpression(str(draft.absolute()))
         [(rows,)] = con.execute(f"copy ({query}) to {target} ({options})").fetchall()
     return int(rows)
 
 
+def _csv(content: _Content) -> Encoding:
+    return [_csv_value(*column) for column in content.types.items()], "format csv, header"
+
+
 def _csv_value(name: str, type_: str) -> str:
     """SQL for a column whose header and cells no spreadsheet takes for a formula."""
     value = quoted("source", name)
     if not _NUMBER.fullmatch(type_) and type_ != "BOOLEAN":
-        start = ConstantExpression(formats.FORMULA_START)
+        start = ConstantExpression(outputs.FORMULA_START)
         value = rf"regexp_replace({value}::varchar, {start}, '''\0')"
-    header = re.sub(formats.FORMULA_START, r"'\g<0>", name)
+    header = re.sub(outputs.FORMULA_START, r"'\g<0>", name)
     return f"{value} as {quoted(header)}"
 
 
-def _arff(
-    con: Connection, source: str, types: dict[str, str], relation: str, label: str | None
-) -> tuple[list[str], str]:
-    """SQL for each value, and the options that make COPY write those as ARFF."""
+def _arff(content: _Content) -> Encoding:
+    types, label = content.types, content.label
     names = sorted([name for name in types if name != "row_id"] or types, key=lambda n: n == label)
-    lines, values = [f"@relation {_arff_name(relation)}", ""], []
+    lines, values = [f"@relation {_arff_name(content.title)}", ""], []
     for name in names:
         declared, value = _arff_value(quoted("source", name), types[name])
         if name == label and declared == "string":
-            query = f"select distinct {value} from {source} as source order by 1"
-            declared = "{" + ",".join(v for (v,) in con.sql(query).fetchall() if v) + "}"
+            query = f"select distinct {value} from {content.source} as source order by 1"
+            declared = "{" + ",".join(v for (v,) in content.con.sql(query).fetchall() if v) + "}"
         lines.append(f"@attribute {_arff_name(name)} {declared}")
         values.append(value)
     header = ConstantExpression("\n".join([*lines, "", "@data", ""]))
@@ -140,3 +144,10 @@ def _arff_value(column: str, type_: str) -> tuple[str, str]:
 def _arff_name(name: str) -> str:
     is_bare = re.fullmatch(r"[\w.()-]+", name, re.ASCII)
     return name if is_bare else "'" + name.translate(str.maketrans(_ARFF_ESCAPES)) + "'"
+
+
+FORMATS: dict[str, Callable[[_Content], Encoding]] = {
+    ".csv": _csv,
+    ".parquet": lambda _: (["*"], "format parquet"),
+    ".arff": _arff,
+}

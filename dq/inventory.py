@@ -1,77 +1,77 @@
 """Looking at what the database holds, and taking a dataset out of it."""
 
-from __future__ import annotations
-
-from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import TYPE_CHECKING
+import itertools
+import re
 
 import duckdb
+import polars as pl
 
-from dq import database
+from dq import database, defaults
 from dq.database import Location, catalog, scripts, views
 from dq.database.catalog import Names
 from dq.errors import DqError
-from dq.table import Table
-
-if TYPE_CHECKING:
-    import polars as pl
+from dq.spelling import command
 
 _READING = (duckdb.StatementType.SELECT, duckdb.StatementType.EXPLAIN)
+_NOT_IN_POLARS = r"\b(INTERVAL|UNION|VARIANT|BIT|BIGNUM|TIME WITH TIME ZONE)\b"
 
 
 def datasets(
     datasets: Names = None, *, collection: str | None = None, db: Location = None
-) -> Table:
+) -> pl.DataFrame:
     """One row per dataset, before cleansing: Table I of Gray et al."""
     with database.reading(db) as con:
         names = catalog.names(con, datasets, collection)
-        return Table.of(con.sql(scripts.text("datasets/list.sql"), params=[names]))
+        return con.sql(scripts.text("datasets/list.sql"), params=[names]).pl()
 
 
-def remove(datasets: Names, *, db: Location = None) -> Table:
+def remove(datasets: Names, *, db: Location = None) -> pl.DataFrame:
     """Remove datasets, with their views and validation results. Their files are not touched."""
-    if not datasets:
+    if datasets is None:
         raise DqError("Name the datasets to remove.")
     with database.writing(db) as con:
         names = catalog.names(con, datasets)
         for name in names:
             views.drop(con, name)
-    return Table(["removed"], [(name,) for name in names])
+    return pl.DataFrame({"removed": names}, {"removed": pl.String})
 
 
-def load(dataset: str, view: str = "clean", *, db: Location = None) -> pl.DataFrame:
+def load(dataset: str, view: str = defaults.EXPORTED_VIEW, *, db: Location = None) -> pl.DataFrame:
     """The rows of one view of a dataset, in file order."""
     with database.reading(db) as con:
-        [found] = catalog.select(con, dataset)
-        rows = con.sql(f"from {catalog.view(con, found.name, view, needs_label=False)}")
-        frame: pl.DataFrame = (rows.order("row_id") if "row_id" in rows.columns else rows).pl()
-    return frame
+        source = catalog.view(con, catalog.one(con, dataset).name, view, needs_label=False)
+        rows = con.sql(f"from {source}")
+        return (rows.order("row_id") if "row_id" in rows.columns else rows).pl()
 
 
-@contextmanager
-def query(sql: str, db: Location = None) -> Iterator[duckdb.DuckDBPyRelation]:
-    """Yield the result of the last statement of `sql`. Only one that writes locks the file."""
+def sql(query: str, *, db: Location = None) -> pl.DataFrame:
+    """The result of the last statement of `query`. Only one that writes locks the file.
+
+    A type that Polars lacks, such as an interval, comes as text.
+    """
     with database.reading(db) as con:
-        statements = con.extract_statements(sql)
+        statements = con.extract_statements(query)
         if not statements:
-            raise DqError('The query is empty. Try: dq sql "from cleansing_summary"')
+            raise DqError(f"The query is empty. Try {command('sql', 'from cleansing_summary')}.")
         if all(statement.type in _READING for statement in statements):
-            yield _named_apart(_select(con, sql))
-            return
+            return _frame(_select(con, query))
     with database.editing(db) as con:
-        result = con.sql(sql)
-        yield con.sql("select true as done") if result is None else _named_apart(result)
+        result = con.sql(query)
+        return pl.DataFrame({"done": True}) if result is None else _frame(result)
 
 
-def _named_apart(result: duckdb.DuckDBPyRelation) -> duckdb.DuckDBPyRelation:
-    """Of two columns with one name, as a join can give, a JSON object would keep only one."""
-    return result if len(set(result.columns)) == len(result.columns) else result.select("*")
+def _frame(result: duckdb.DuckDBPyRelation) -> pl.DataFrame:
+    foreign = [re.search(_NOT_IN_POLARS, str(type_)) for type_ in result.types]
+    if any(foreign):
+        result = result.select("*")  # This names apart the columns that a join left alike.
+        names = map(scripts.quoted, itertools.compress(result.columns, foreign))
+        result = result.select(f"* replace ({', '.join(f'{n}::varchar as {n}' for n in names)})")
+    return result.pl()
 
 
-def _select(con: database.Connection, sql: str) -> duckdb.DuckDBPyRelation:
+def _select(con: database.Connection, query: str) -> duckdb.DuckDBPyRelation:
     try:
-        return con.sql(sql)
+        return con.sql(query)
     except duckdb.CatalogException as error:
         for (name,) in con.sql("select dataset from main.datasets").fetchall():
             if f"table with name {name} does not exist" in str(error).lower():

@@ -8,8 +8,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from dq.errors import DqError
+from dq.spelling import option
 
 MANIFEST = ".dq-files.json"
+
+FORMULA_START = r"^[=+\-@\t\r]"
+"""Text that a spreadsheet would evaluate. A leading apostrophe makes it text again."""
 
 
 def sha256(path: Path) -> str:
@@ -29,7 +33,9 @@ def check_free(path: Path, *, replace: bool, keep: Path | None = None) -> None:
     if path.is_dir():
         raise DqError(f"{path} is a folder. Give the name of a file.")
     if path.exists() and not replace:
-        raise DqError(f"{path} exists. Choose another name, or add --replace to write over it.")
+        raise DqError(
+            f"{path} exists. Choose another name, or add {option('replace', True)} to write over it."
+        )
 
 
 @contextmanager
@@ -90,10 +96,10 @@ def _unchanged_outputs(folder: Path, command: str) -> dict[str, str]:
         writer, written = json.loads((folder / MANIFEST).read_bytes()).values()
     except (ValueError, AttributeError) as error:
         raise DqError(
-            f"{folder / MANIFEST} is damaged. Choose another folder with --out."
+            f"{folder / MANIFEST} is damaged. Give {option('out')} another folder."
         ) from error
     if writer != command:
-        raise DqError(f"{folder} holds the output of `{writer}`. Choose another folder with --out.")
+        raise DqError(f"{folder} holds the output of `{writer}`. Give {option('out')} another.")
     return {
         name: digest
         for name, digest in written
@@ -109,7 +115,7 @@ def _check_not_in_the_way(folder: Path, names: set[str]) -> None:
         if blocking or (folder / name).exists():
             raise DqError(
                 f"{blocking[0] if blocking else folder / name} is in the way, and is not as dq "
-                "wrote it. Move it, or choose another folder with --out."
+                f"wrote it. Move it, or give {option('out')} another folder."
             )
 
 

@@ -1,6 +1,49 @@
 """Pieces of the sentences in notes and errors."""
 
+import re
 from collections.abc import Sequence
+
+_HEADINGS = {
+    "auc": "AUC",
+    "cliffs_delta": "Cliff's delta",
+    "cohens_d": "Cohen's d",
+    "f1": "F1",
+    "g_measure": "G-measure",
+    "gmean": "GMean",
+    "loc": "LOC",
+    "mcc": "MCC",
+    "leak_free": "Leak-free",
+    "leak_free_bayes_percent": "Leak-free: Bayes %",
+    "leak_free_forest_percent": "Leak-free: forest %",
+    "named": "Names",
+    "p_holm": "Holm's p",
+    "p_value": "p",
+    "recall_at_20": "Recall at 20 %",
+    "row_count": "Rows",
+    "W/T/L": "W/T/L",
+}
+
+
+def heading(column: str) -> str:
+    """The name of a column or measure, for a reader.
+
+    >>> [heading(name) for name in ("seen_percent", "f1", "published_f1", "difference_f1")]
+    ['Seen %', 'F1', 'paper', 'diff.']
+    """
+    if column.startswith("published_"):
+        return "paper"
+    if column.startswith("difference_"):
+        return "diff."
+    return _HEADINGS.get(column) or column.replace("percent", "%").replace("_", " ").capitalize()
+
+
+def printable(text: str) -> str:
+    r"""`text` with control characters, which could steer a terminal, spelt out.
+
+    >>> print(printable("a\x1b[2Jb"))
+    a\x1b[2Jb
+    """
+    return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", lambda match: repr(match[0])[1:-1], text)
 
 
 def counted(number: int, noun: str) -> str:

@@ -13,10 +13,10 @@ log = logging.getLogger("dq")
 
 
 @contextmanager
-def only_warnings() -> Iterator[None]:
-    """Within the block, workflows do not say what they did."""
+def silenced() -> Iterator[None]:
+    """Within the block, workflows say nothing: they are steps of another, which speaks for them."""
     level = log.level
-    log.setLevel(logging.WARNING)
+    log.setLevel(logging.ERROR)
     try:
         yield
     finally:

@@ -5,20 +5,13 @@ from typing import Annotated
 
 from typer import Exit, Option, Typer
 
-from dq.cli.options import Collection, Datasets, Db, Format, Replace, Seed, View
+from dq import defaults
+from dq.cli.options import Collection, Datasets, Db, Folds, Format, Replace, Seed, View
 from dq.cli.printing import show
-from dq.progress import log
-from dq.table import Table
 
 app = Typer()
 
-Folds = Annotated[int, Option("--folds", metavar="K", help="Folds in each repeat.")]
 Repeats = Annotated[int, Option(metavar="R", help="How many times to shuffle and deal.")]
-
-_MOST_RESULTS_SHOWN = 40
-_OVERLAP_LEGEND = """\
-seen: test rows that have a training row with the same metrics and label, under plain folds.
-expected: the exact expectation of that. seen_metrics: the same metrics, whatever the label."""
 
 
 @app.command(epilog="Example: dq validate jm1 --suite nasa_integrity --failures broken.csv")
@@ -33,7 +26,7 @@ def validate(
     ] = "",
     datasets: Datasets = None,
     collection: Collection = None,
-    view: View = "prepared",
+    view: View = defaults.CHECKED_VIEW,
     strict: Annotated[bool, Option("--strict", help="Let warnings fail the run.")] = False,
     failures: Annotated[
         Path | None, Option(metavar="FILE", help="Write the failing rows, as .csv or .parquet.")
@@ -46,7 +39,8 @@ def validate(
     format: Format = "table",
 ) -> None:
     """Run a Great Expectations suite. Exits with 1 if a rule fails."""
-    from dq.validation.validate import conclude, validate
+    from dq.presentation import summaries
+    from dq.validation.validate import exit_status, validate
 
     results = validate(
         datasets,
@@ -59,24 +53,18 @@ def validate(
         replace=replace,
         db=db,
     )
-    readable = results.select("dataset", "rule", "status", "violations", "percent", "detail")
-    if format == "table" and len(readable.rows()) > _MOST_RESULTS_SHOWN:
-        log.info("Rules that passed or were skipped are left out; --format csv lists them all.")
-        notable = [row for row in readable.rows() if row[2] not in ("pass", "skipped")]
-        readable = Table(readable.columns, notable)
-    if readable.rows():
-        show(results, format, readable=readable)
-    raise Exit(conclude(results))
+    show(results, format, summaries.of_validation)
+    raise Exit(exit_status(results))
 
 
 @app.command(epilog="Example: dq folds pc5 --folds 10 --repeats 5")
 def folds(
     datasets: Datasets = None,
     collection: Collection = None,
-    view: View = "prepared",
-    folds: Folds = 10,
-    repeats: Repeats = 1,
-    seed: Seed = 0,
+    view: View = defaults.CHECKED_VIEW,
+    folds: Folds = defaults.FOLDS,
+    repeats: Repeats = defaults.FOLD_REPEATS,
+    seed: Seed = defaults.SEED,
     db: Db = None,
     format: Format = "table",
 ) -> None:
@@ -95,10 +83,10 @@ def folds(
 def overlap(
     datasets: Datasets = None,
     collection: Collection = None,
-    view: View = "prepared",
-    folds: Folds = 10,
-    repeats: Repeats = 100,
-    seed: Seed = 0,
+    view: View = defaults.CHECKED_VIEW,
+    folds: Folds = defaults.FOLDS,
+    repeats: Repeats = defaults.OVERLAP_REPEATS,
+    seed: Seed = defaults.SEED,
     train: Annotated[
         str | None, Option(metavar="A", help="With --test, check this split: a dataset or file.")
     ] = None,
@@ -118,6 +106,7 @@ def overlap(
     --test. A split that leaks exits with 1.
     """
     from dq.leakage.overlap import overlap
+    from dq.presentation import summaries
 
     table = overlap(
         datasets,
@@ -132,8 +121,6 @@ def overlap(
         replace=replace,
         db=db,
     )
-    show(table, format)
-    if format == "table" and not train:
-        log.info(_OVERLAP_LEGEND)
-    if train and table.records()[0]["seen_metrics"]:
+    show(table, format, summaries.of_overlap)
+    if train and table["seen_metrics"].item():
         raise Exit(1)

@@ -5,25 +5,11 @@ from typing import Annotated
 
 from typer import Argument, Option, Typer
 
+from dq import defaults
 from dq.cli.options import Collection, Datasets, Db, Format, Replace, View
 from dq.cli.printing import show
-from dq.table import Table
 
 app = Typer()
-
-_STAGES = {
-    "dataset": "dataset",
-    "metrics": "metrics",
-    "rows": "rows",
-    "constant_metrics": "1 constant metrics",
-    "repeated_metrics": "2 repeated metrics",
-    "missing_filled": "3 gaps filled",
-    "stage4_removed": "4 broken rows",
-    "repeated_rows": "5 repeated rows",
-    "inconsistent_rows": "5 mixed labels",
-    "clean_rows": "clean rows",
-    "values_removed_percent": "values removed percent",
-}
 
 
 @app.command("list", epilog="Example: dq list --collection nasa_mdp --format latex")
@@ -50,24 +36,23 @@ def clean(
             help="gray, keep_defective, boetticher, shepperd, shepperd_described, or a folder of "
             "your own SQL files.",
         ),
-    ] = "gray",
+    ] = defaults.RECIPE,
     db: Db = None,
     format: Format = "table",
 ) -> None:
     """Build a recipe's views and show what each stage removed."""
     from dq import cleansing
+    from dq.presentation import summaries
 
     counts = cleansing.clean(datasets, collection=collection, recipe=recipe, db=db)
-    is_gray = _STAGES.keys() <= set(counts.columns)
-    readable = Table([*_STAGES.values()], counts.select(*_STAGES).rows()) if is_gray else None
-    show(counts, format, readable=readable)
+    show(counts, format, summaries.of_cleansing)
 
 
 @app.command(epilog="Example: dq export cm1 cm1_clean.arff")
 def export(
     dataset: Annotated[str, Argument(metavar="DATASET")],
     file: Annotated[Path, Argument(metavar="FILE", help="Ending in .csv, .parquet or .arff.")],
-    view: View = "clean",
+    view: View = defaults.EXPORTED_VIEW,
     identifiers: Annotated[
         bool, Option("--identifiers", help="Add the columns that name each module.")
     ] = False,
@@ -91,9 +76,7 @@ def sql(
     """Run one query, as the DuckDB shell would."""
     from dq import inventory
 
-    with inventory.query(query, db) as result:
-        table = Table.of(result)
-    show(table, format)
+    show(inventory.sql(query, db=db), format)
 
 
 @app.command(epilog="Example: dq remove cm1")

@@ -1,37 +1,25 @@
 """Commands that learn from the datasets: experiments, comparisons and predictions."""
 
+import re
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option, Typer
 
+from dq import defaults
 from dq.cli.column_flags import with_column_flags
-from dq.cli.options import (
-    Collection,
-    Datasets,
-    Db,
-    Format,
-    FormatName,
-    Seed,
-    View,
-)
-from dq.cli.printing import show
+from dq.cli.options import Collection, Datasets, Db, Folds, Format, Seed, View
+from dq.cli.printing import show, show_titled
 from dq.column_options import ColumnOptions
 from dq.errors import DqError
-from dq.formats import cell, markdown_text
-from dq.progress import log
-from dq.table import Table
 
 app = Typer()
-
-_MODULES_SHOWN = 20
-_LONGEST_NAME = 44
 
 Metrics = Annotated[
     str, Option(metavar="M", help="all that are shared, ck_loc, or names such as wmc,loc.")
 ]
 Repeats = Annotated[int, Option(metavar="R", help="Runs of each method that involves chance.")]
-Folds = Annotated[int, Option("--folds", metavar="K", help="Folds within a dataset.")]
 Learner = Annotated[
     str, Option(metavar="L", help="naive_bayes, logistic_regression or random_forest.")
 ]
@@ -50,21 +38,21 @@ def experiment(
         list[str] | None,
         Option(
             metavar="A,B",
-            help="Any of gis, nn_filter, naive, within_project, recommended (the default is these "
-            "five), earlier_releases, log_naive_bayes, cla and manual_up. The baselines "
-            "manual_down and flag_all always run.",
+            help="Any of gis, nn_filter, naive, within_project, recommended, earlier_releases, "
+            "log_naive_bayes, cla and manual_up. The baselines manual_down and flag_all always "
+            f"run.  [default: {defaults.METHODS}]",
         ),
     ] = None,
-    metrics: Metrics = "all",
-    view: View = "clean",
+    metrics: Metrics = defaults.METRICS,
+    view: View = defaults.EXPERIMENT_VIEW,
     allow_overlap: Annotated[
         bool,
         Option("--allow-overlap", help="Let test rows equal training rows, as most studies do."),
     ] = False,
-    repeats: Repeats = 10,
-    folds: Folds = 10,
-    seed: Seed = 0,
-    learner: Learner = "naive_bayes",
+    repeats: Repeats = defaults.EXPERIMENT_REPEATS,
+    folds: Folds = defaults.FOLDS,
+    seed: Seed = defaults.SEED,
+    learner: Learner = defaults.LEARNER,
     fitness: Annotated[
         str | None,
         Option(
@@ -81,7 +69,11 @@ def experiment(
             "mutation_count=1, tolerance=0.0001, fitness=f1_gmean.",
         ),
     ] = None,
-    measure: Measure = "mcc",
+    settings: Annotated[
+        list[str] | None,
+        Option("--set", metavar="METHOD.NAME=VALUE", help="A setting of any method. Repeatable."),
+    ] = None,
+    measure: Measure = defaults.MEASURE,
     jobs: Jobs = None,
     scheduler: Scheduler = None,
     db: Db = None,
@@ -92,13 +84,16 @@ def experiment(
     Prints one measure on each dataset, then each method's means; CSV and JSON hold every measure.
     Results are stored as they finish, and the same command resumes.
     """
-    from dq.experiments import study, summary, tables
+    from dq.analysis.comparing import choose_measure
+    from dq.experiments.experiment import experiment
+    from dq.presentation import score_tables
 
-    measure = summary.choose_measure(measure)
-    medians = study.experiment(
+    measure = choose_measure(measure)
+    of_gis = [*(gis or ()), *([f"fitness={fitness}"] if fitness else ())]
+    medians = experiment(
         datasets,
         collection=collection,
-        method=method or study.DEFAULT_METHODS,
+        method=method or defaults.METHODS,
         metrics=metrics,
         view=view,
         allow_overlap=allow_overlap,
@@ -106,18 +101,13 @@ def experiment(
         folds=folds,
         seed=seed,
         learner=learner,
-        gis=dict(map(_setting, gis or ())) | ({"fitness": fitness} if fitness else {}),
+        settings=_settings([*(settings or ()), *(f"gis.{text}" for text in of_gis)]),
         jobs=jobs,
         scheduler=scheduler,
         db=db,
     )
-    _present(medians, tables.of_experiment(medians, measure, narrow=format == "latex"), format)
-    log.info(
-        "The baselines learn nothing: manual_down flags the larger half of the modules, and "
-        "flag_all every one."
-    )
-    for sentence in summary.verdict(medians):
-        log.info("%s", sentence)
+    titled = score_tables.of_experiment(medians, measure, narrow=format == "latex")
+    show_titled(medians, format, titled)
 
 
 @app.command(epilog="Example: dq compare --measure auc --against manual_down --format latex")
@@ -125,7 +115,7 @@ def compare(
     experiment: Annotated[
         int | None, Argument(metavar="[EXPERIMENT]", help="Its number; the last one if not given.")
     ] = None,
-    measure: Measure = "mcc",
+    measure: Measure = defaults.MEASURE,
     against: Annotated[
         str | None, Option(metavar="METHOD", help="Test each method against this one alone.")
     ] = None,
@@ -133,22 +123,23 @@ def compare(
     format: Format = "table",
 ) -> None:
     """Test the methods of a stored experiment against each other."""
-    from dq.experiments import summary, tables
+    from dq.analysis.comparing import compare
+    from dq.presentation import score_tables
 
-    pairs = summary.compare(experiment, measure=measure, against=against, db=db)
-    _present(pairs, tables.of_comparison(pairs, against, narrow=format == "latex"), format)
+    pairs = compare(experiment, measure=measure, against=against, db=db)
+    show_titled(pairs, format, score_tables.of_comparison(pairs, against, narrow=format == "latex"))
 
 
 @app.command(epilog="Example: dq leak-cost mc1 pc5 --learner random_forest")
 def leak_cost(
     datasets: Datasets = None,
     collection: Collection = None,
-    learner: Learner = "random_forest",
-    metrics: Metrics = "all",
-    view: View = "prepared",
-    repeats: Repeats = 5,
-    folds: Folds = 10,
-    seed: Seed = 0,
+    learner: Learner = defaults.LEAK_COST_LEARNER,
+    metrics: Metrics = defaults.METRICS,
+    view: View = defaults.CHECKED_VIEW,
+    repeats: Repeats = defaults.LEAK_COST_REPEATS,
+    folds: Folds = defaults.FOLDS,
+    seed: Seed = defaults.SEED,
     jobs: Jobs = None,
     scheduler: Scheduler = None,
     db: Db = None,
@@ -158,8 +149,8 @@ def leak_cost(
 
     The difference is what the leak adds, and low to high is its 95 % interval over the repeats.
     """
-    from dq.experiments import tables
     from dq.experiments.leak_cost import leak_cost
+    from dq.presentation import score_tables
 
     table = leak_cost(
         datasets,
@@ -177,7 +168,7 @@ def leak_cost(
     if format == "table":
         show(table, format)
     else:
-        _present(table, tables.of_leak_cost(table), format)
+        show_titled(table, format, score_tables.of_leak_cost(table))
 
 
 @app.command(epilog="Example: dq predict class.csv --budget 20%")
@@ -198,39 +189,17 @@ def predict(
     It learns from the labelled datasets of other projects that share the file's metrics, or else
     ranks without labels. The database is not changed.
     """
-    from dq.experiments import prediction
+    from dq.prediction.ranking import predict
+    from dq.presentation import summaries
 
-    ranked = prediction.predict(file, budget=budget, db=db, **columns)
-    flagged = sum(row["flagged"] for row in ranked.records()) if budget else 0
-    top = [
-        row | {"module": _tail(row["module"])}
-        for row in ranked.records()[: max(_MODULES_SHOWN, flagged)]
-    ]
-    shown = Table.of_records(top).select("rank", "module", "score", "flagged", "size", "drivers")
-    show(ranked, format, readable=shown)
-    if format == "table" and len(top) < len(ranked.rows()):
-        log.info("These are the first %d modules. --format csv gives them all.", len(top))
+    ranked = predict(file, budget=budget, db=db, **columns)
+    show(ranked, format, partial(summaries.of_ranking, has_budget=bool(budget)))
 
 
-def _present(whole: Table, titled: dict[str, Table], format: FormatName) -> None:
-    """Print the whole table for a program, and the titled ones for a reader."""
-    if format in ("json", "csv"):
-        show(whole, format)
-        return
-    for number, (title, table) in enumerate(titled.items()):
-        line = cell("", title)
-        titles = {"latex": f"% {line}", "markdown": f"{markdown_text(line)}\n"}
-        print("\n" * bool(number) + titles.get(format, line))
-        show(table, format)
-
-
-def _tail(name: str) -> str:
-    """The end of a long name, where the class is."""
-    return name if len(name) <= _LONGEST_NAME else "…" + name[1 - _LONGEST_NAME :]
-
-
-def _setting(text: str) -> tuple[str, str]:
-    name, equals, value = text.partition("=")
-    if not equals:
-        raise DqError(f"--gis takes NAME=VALUE, such as population=50, not {text!r}.")
-    return name.strip(), value.strip()
+def _settings(given: list[str]) -> dict[str, dict[str, str]]:
+    settings: dict[str, dict[str, str]] = {}
+    for text in given:
+        if not (match := re.fullmatch(r"(\w+)\. *([\w-]+) *= *(.*?) *", text)):
+            raise DqError(f"A setting is such as gis.population=50, not {text!r}.")
+        settings.setdefault(match[1], {})[match[2]] = match[3]
+    return settings

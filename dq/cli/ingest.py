@@ -39,9 +39,9 @@ def ingest(
     metric and project of each file and prints them; the options overrule it.
     """
     from dq import ingestion
+    from dq.presentation import summaries
 
     table = ingestion.ingest(
         paths or None, collection=collection, name=name, replace=replace, db=db, **columns
     )
-    readable = table.select("dataset", "project", "metrics", "rows", "defective", "status")
-    printing.show(table, format, readable=readable)
+    printing.show(table, format, summaries.of_ingest)

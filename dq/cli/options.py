@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from typer import Argument, Option
 
-from dq import bundled
+from dq import bundled, defaults
 
 _COLLECTIONS = sorted(
     {name for row in bundled.rows("collections.csv") for name in row["collections"].split()}
@@ -22,10 +22,12 @@ Collection = Annotated[
 View = Annotated[
     str, Option(metavar="V", help="The view of each dataset to read, such as prepared or clean.")
 ]
+Folds = Annotated[int, Option("--folds", metavar="K", help="Folds within a dataset.")]
 Seed = Annotated[int, Option(metavar="N", help="The same seed gives the same result.")]
 Replace = Annotated[bool, Option("--replace", help="Write over what is there.")]
 Db = Annotated[
-    Path | None, Option(metavar="FILE", help="The database.  [default: $DQ_DB, or dq.duckdb]")
+    Path | None,
+    Option(metavar="FILE", help=f"The database.  [default: $DQ_DB, or {defaults.DATABASE}]"),
 ]
 FormatName = Literal["table", "json", "csv", "markdown", "latex"]
 Format = Annotated[FormatName, Option("--format", help="How to print the result.")]

@@ -1,40 +1,59 @@
 """Results on standard output; notes and errors on standard error."""
 
+from __future__ import annotations
+
 import logging
 import os
 import shutil
 import sys
 import textwrap
-
-import typer
+from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING
 
 from dq.cli.options import FormatName
-from dq.formats import FORMATS, printable
+from dq.phrases import printable
 from dq.progress import log
-from dq.table import Tabular
+
+if TYPE_CHECKING:
+    import polars as pl
+
+    from dq.presentation.cells import Cells
 
 _CLOSED_PIPE = 141
+_MOST_ROWS = 2000
 
 
-def show(table: Tabular, format: FormatName, *, readable: Tabular | None = None) -> None:
-    """Print `table`. `readable` is a narrower form of it, for the `table` format alone."""
-    try:
-        if format == "table":
-            from dq.cli import tables
+def show(
+    result: pl.DataFrame, format: FormatName, summary: Callable[[pl.DataFrame], Cells] | None = None
+) -> None:
+    """Print a result. `summary` makes a shorter form of it, for the `table` format alone."""
+    from dq.presentation import cells, formats
 
-            typer.echo("\n".join(tables.lines(table if readable is None else readable, _width())))
-        else:
-            sys.stdout.write(FORMATS[format](table))
-        sys.stdout.flush()
-    except BrokenPipeError:
-        # Python flushes once more on exit, and would complain there.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        sys.exit(_CLOSED_PIPE)
+    if format in formats.FOR_PROGRAMS:
+        _write(formats.FOR_PROGRAMS[format](result))
+    elif format == "table" and summary:
+        if (shown := summary(result)).rows:
+            _write(_laid_out(shown, format))
+    elif format == "table" and len(result) > _MOST_ROWS:
+        show(result.head(_MOST_ROWS), format)
+        log.warning(f"These are {_MOST_ROWS:,} of {len(result):,} rows. --format csv gives all.")
+    else:
+        _write(_laid_out(cells.plain(result), format))
+
+
+def show_titled(result: pl.DataFrame, format: FormatName, titled: Mapping[str, Cells]) -> None:
+    """Print the whole result for a program, and the titled tables for a reader."""
+    from dq.presentation import formats
+
+    if format in formats.FOR_PROGRAMS:
+        show(result, format)
+    else:
+        _write("\n".join(_laid_out(table, format, title) for title, table in titled.items()))
 
 
 def print_notes() -> None:
     """Send the library's notes to standard error from now on."""
-    log.addHandler(_Notes())
+    log.addHandler(_NotePrinter())
     log.setLevel(logging.INFO)
     log.propagate = False
 
@@ -43,7 +62,23 @@ def print_error(error: Exception) -> None:
     _print_note(f"Error: {error}")
 
 
-class _Notes(logging.Handler):
+def _laid_out(table: Cells, format: str, title: str = "") -> str:
+    from dq.presentation import formats
+
+    return formats.FOR_READERS[format](table, title)
+
+
+def _write(text: str) -> None:
+    try:
+        sys.stdout.write(text)
+        sys.stdout.flush()
+    except BrokenPipeError:
+        # Python flushes once more on exit, and would complain there.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(_CLOSED_PIPE)
+
+
+class _NotePrinter(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         _print_note(record.getMessage())
 
@@ -52,12 +87,11 @@ def _print_note(text: str) -> None:
     lines = printable(text).splitlines()
     if sys.stderr.isatty():
         wrapper = textwrap.TextWrapper(
-            _width(), subsequent_indent="  ", break_long_words=False, break_on_hyphens=False
+            shutil.get_terminal_size().columns,
+            subsequent_indent="  ",
+            break_long_words=False,
+            break_on_hyphens=False,
         )
         lines = [wrapper.fill(line) for line in lines]
     # Looked up at each call: a progress bar swaps the stream to keep notes above itself.
     print("\n".join(lines), file=sys.stderr)
-
-
-def _width() -> int:
-    return shutil.get_terminal_size((100, 24)).columns

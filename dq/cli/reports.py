@@ -5,8 +5,9 @@ from typing import Annotated
 
 from typer import Argument, Option, Typer
 
+from dq import defaults
 from dq.cli.options import Db, Format, Seed
-from dq.cli.printing import show
+from dq.cli.printing import show, show_titled
 
 app = Typer()
 
@@ -15,9 +16,9 @@ Open = Annotated[bool, Option("--open", help="Show the report in a browser.")]
 
 
 @app.command(epilog="Example: dq report --out site --open")
-def report(out: Out = Path("dq-report"), open: Open = False, db: Db = None) -> None:
+def report(out: Out = Path(defaults.REPORT_FOLDER), open: Open = False, db: Db = None) -> None:
     """Write the database as an HTML site, with the Data Docs."""
-    from dq.reporting import site
+    from dq.presentation.report import site
 
     print(site.report(out, open=open, db=db))
 
@@ -35,40 +36,39 @@ def reproduce(
             help="Repetitions of Gray's forest or of GIS.  [default: the papers' 10 and 30]",
         ),
     ] = None,
-    seed: Seed = 0,
+    seed: Seed = defaults.SEED,
     format: Format = "table",
 ) -> None:
     """Recompute a paper's tables and figures, beside the published ones.
 
     It works in a temporary database. The forests of gray2011 take minutes; --repeats 1 is quicker.
     """
-    from dq.reproduction import published, workflow
-    from dq.wording import readable
+    from dq.presentation import cells, reproductions
+    from dq.reproduction.published import every_value
 
-    found = workflow.run(paper, out, repeats, seed)
-    if format != "table":
-        show(published.every_value(found.tables), format)
-        return
-    for title, table in found.headlines.items():
-        print(f"\n{title}\n")
-        show(readable(table), format)
+    found = reproductions.write(paper, out, repeats, seed)
+    if format == "table":
+        headlines = {title: cells.readable(table) for title, table in found.headlines.items()}
+        show_titled(every_value(found.tables), format, headlines)
+    else:
+        show(every_value(found.tables), format)
 
 
 @app.command(epilog="Example: dq demo --out tour")
-def demo(out: Out = Path("dq-demo")) -> None:
+def demo(out: Out = Path(defaults.DEMO_FOLDER)) -> None:
     """Run the whole workflow on a bundled sample, offline."""
     from rich.console import Console
 
-    from dq import demonstration
+    from dq.presentation import demo as tour
 
     console = Console(highlight=False, markup=False, soft_wrap=True)
 
-    def show_step(step: demonstration.Step) -> None:
+    def show_step(step: tour.Step) -> None:
         console.print(f"\n# {step.purpose}", style="dim")
         console.print(f"$ {step.command}", style="bold")
-        if result := step.run():
+        if (result := step.run()) is not None:
             show(result, "table")
 
-    index = demonstration.demo(out, on_step=show_step)
+    index = tour.demo(out, on_step=show_step)
     console.print(f"\nThe report is {index}", style="bold")
     console.print(f"The commands above also work by hand, in {out}.")

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Any
 
 import duckdb
 
@@ -10,9 +11,10 @@ from dq import bundled
 from dq.database import definitions, scripts, views
 from dq.database.connection import FILE, Connection
 from dq.errors import DqError, unknown
+from dq.spelling import command, option
 
 Names = str | Iterable[str] | None
-"""One dataset, several, or with `None` all of them."""
+"""One dataset, several (a list, a generator, a Polars series), or with `None` all of them."""
 
 
 @dataclass(frozen=True)
@@ -48,20 +50,21 @@ def members(collection: str) -> list[dict[str, str]]:
 
 
 def names(con: Connection, chosen: Names = None, collection: str | None = None) -> list[str]:
-    """The datasets that are named or in the collection, or else all of them, in name order."""
+    """The datasets that are named or in the collection, in name order.
+
+    Every command selects its datasets here. Only `None` for both means all of them.
+    """
     stored = dict(con.sql("select dataset, sha256 from main.datasets order by dataset").fetchall())
     if not stored:
-        raise DqError("The database holds no dataset. Load one with `dq ingest`.")
-    if hasattr(chosen, "columns"):
-        raise DqError("This takes names of datasets. Load a frame first: dq.ingest(frame, name=…).")
-    wanted = set()
-    for name in [chosen] if isinstance(chosen, str) else chosen or ():
+        raise DqError(f"The database holds no dataset. Load one with {command('ingest')}.")
+    if chosen is None and collection is None:
+        return list(stored)
+    wanted = set() if collection is None else set(_ingested_members(collection, stored))
+    for name in _each(chosen):
         if dataset_name(name) not in stored:
             raise unknown("dataset", name, stored)
         wanted.add(dataset_name(name))
-    if collection:
-        wanted.update(_ingested_members(collection, stored))
-    return sorted(wanted or stored)
+    return sorted(wanted)
 
 
 def select(con: Connection, chosen: Names = None, collection: str | None = None) -> list[Dataset]:
@@ -71,13 +74,22 @@ def select(con: Connection, chosen: Names = None, collection: str | None = None)
         "from main.datasets where list_contains(?, dataset) order by dataset",
         [names(con, chosen, collection)],
     ).fetchall()
+    if not rows:
+        raise DqError("The selection of datasets is empty. Name some, or give None for all.")
     for name, *_, is_broken in rows:
         if is_broken:
             raise DqError(
                 f"{name} was edited so that its views cannot be rebuilt. Undo the edit, ingest "
-                f"its file again with --replace, or run `dq remove {name}`."
+                f"its file again with {option('replace', True)}, or run {command('remove', name)}."
             )
     return [Dataset(*row[:-1]) for row in rows]
+
+
+def one(con: Connection, name: str) -> Dataset:
+    """As `select`, for a command that takes a single dataset."""
+    if not isinstance(name, str):
+        raise DqError(f"This takes the name of one dataset, not {name!r}.")
+    return select(con, name)[0]
 
 
 def view(con: Connection, dataset: str, name: str, *, needs_label: bool = True) -> str:
@@ -107,6 +119,16 @@ def with_identifiers(con: Connection, dataset: str, source: str) -> str:
     return f"(select {columns} from {source} as modules left join {raw} using (row_id))"
 
 
+def _each(chosen: Names) -> list[str]:
+    if hasattr(chosen, "columns"):
+        raise DqError("This takes names of datasets. Load a frame first: dq.ingest(frame, name=…).")
+    is_several = isinstance(chosen, Iterable) and not isinstance(chosen, str)
+    given: list[Any] = [] if chosen is None else list(chosen) if is_several else [chosen]
+    if odd := [name for name in given if not isinstance(name, str)]:
+        raise DqError(f"{odd[0]!r} is not the name of a dataset.")
+    return given
+
+
 def _ingested_members(collection: str, hashes: dict[str, str | None]) -> list[str]:
     """Members are known by the hash of their file, whatever name they were given."""
     by_hash = {digest: name for name, digest in hashes.items()}
@@ -121,7 +143,8 @@ def _ingested_members(collection: str, hashes: dict[str, str | None]) -> list[st
     if missing:
         raise DqError(
             f"The database lacks {len(missing)} of the {len(found) + len(missing)} datasets of "
-            f"{collection}, such as {missing[0]}. Run `dq ingest --collection {collection}`."
+            f"{collection}, such as {missing[0]}. "
+            f"Run {command('ingest', collection=collection)}."
         )
     return found
 
@@ -129,6 +152,7 @@ def _ingested_members(collection: str, hashes: dict[str, str | None]) -> list[st
 def _no_view(con: Connection, dataset: str, name: str) -> DqError:
     for recipe in views.recipes():
         if name in definitions.parse(scripts.text(f"recipes/{recipe}"), recipe).views:
-            return DqError(f"{dataset}.{name} is not built yet. Run `dq clean --recipe {recipe}`.")
+            remedy = command("clean", recipe=recipe)
+            return DqError(f"{dataset}.{name} is not built yet. Run {remedy}.")
     error = unknown(f"view of {dataset}", name, ["raw", "prepared", "clean", "removed"])
-    return DqError(f'{error} For the others, run: dq sql "show tables from {dataset}"')
+    return DqError(f"{error} {command('sql', f'show tables from {dataset}')} lists the others.")

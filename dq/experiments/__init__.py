@@ -1,4 +1,9 @@
-"""Experiments: views become arrays, each dataset is the target in turn, and results are stored.
+"""Running experiments: each dataset is the target in turn, and the results are stored.
 
-`study` runs the one loop that `leak_cost` and `prediction` also use, and `stored` reads it back.
+experiment, leak_cost   the two workflows, which fill in a `design` and hand it to `running`
+methods, classifiers    what can be run
+rows, copies            views as arrays, each dataset once
+plan, pools             what each method may learn from, for each target
+tasks, workers          predicting and scoring, on threads or a `cluster`
+recording               storing results, and resuming
 """

@@ -7,11 +7,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from dq.experiments.modules import Modules
-from dq.experiments.notes import Notes
+from dq.experiments.rows import DatasetRows
+from dq.notes.experiments import RunNotes, because
 
 
-def each_once(datasets: Sequence[Modules], notes: Notes) -> list[Modules]:
+def each_once(datasets: Sequence[DatasetRows], notes: RunNotes) -> list[DatasetRows]:
     """The datasets without their copies, which are named. A copy's project joins its original's."""
     usage = Counter(metric for each in datasets for metric in each.columns)
     projects = {each.name: each.project for each in datasets}
@@ -21,7 +21,7 @@ def each_once(datasets: Sequence[Modules], notes: Notes) -> list[Modules]:
     for each in sorted(datasets, key=lambda each: -sum(usage[m] for m in each.columns)):
         original = originals.setdefault(_content(each), each.name)
         if original != each.name:
-            copies[each.name] = f"a copy of {original}, which would count twice"
+            copies[each.name] = because("copy", original)
             old, new = projects[each.name], projects[original]
             projects = {name: new if own == old else own for name, own in projects.items()}
     notes.left_out(copies.items())
@@ -30,7 +30,7 @@ def each_once(datasets: Sequence[Modules], notes: Notes) -> list[Modules]:
     ]
 
 
-def _content(modules: Modules) -> bytes:
+def _content(modules: DatasetRows) -> bytes:
     """Each metric's values in each class, whatever the order and names of rows and columns."""
     labels = np.sort(modules.defective).tobytes()
     columns = sorted(

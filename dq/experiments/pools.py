@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from dq.experiments.modules import Modules
+from dq.experiments.rows import DatasetRows
 from dq.learners.coding import Rows, distinct
 from dq.measures import Flags, Floats
 
@@ -22,6 +22,10 @@ class Pool:
     defective: Flags
     datasets: Codes
     projects: Codes
+
+    @property
+    def has_one_class(self) -> bool:
+        return bool(self.defective.all() or not self.defective.any())
 
     def take(self, rows: Flags | Codes) -> "Pool":
         return Pool(
@@ -48,13 +52,13 @@ class Stack:
         return self.rows.take(is_source & ~is_twin), int(is_twin.sum())
 
 
-def stack(datasets: Sequence[Modules], metrics: Sequence[str]) -> Stack:
+def stack(datasets: Sequence[DatasetRows], metrics: Sequence[str]) -> Stack:
     """The datasets that have these metrics, numbered by their place in `datasets`."""
     rows = concatenate(datasets, metrics)
     return Stack(rows, distinct(rows.metrics)[1])
 
 
-def concatenate(datasets: Sequence[Modules], metrics: Sequence[str]) -> Pool:
+def concatenate(datasets: Sequence[DatasetRows], metrics: Sequence[str]) -> Pool:
     """The rows of those datasets that have the metrics, if there are any."""
     having = {i: each for i, each in enumerate(datasets) if each.columns.keys() >= set(metrics)}
     rows = [len(each.defective) for each in having.values()]

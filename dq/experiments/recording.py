@@ -7,21 +7,19 @@ import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field
-from datetime import datetime
 from importlib import metadata
 from typing import Any
 
 import numpy as np
 import polars as pl
 
-from dq import database
+from dq import database, defaults
+from dq.analysis import stored
 from dq.database import Connection, Location, scripts
 from dq.errors import DqError
-from dq.experiments import stored, training
 from dq.experiments.plan import Study, Trial
-from dq.experiments.version import method_version
-from dq.progress import log
-from dq.table import Table
+from dq.method_version import method_version
+from dq.notes.experiments import not_stored, stored_as
 
 _SECONDS_BETWEEN_WRITES = 5
 _WORK_PER_WRITE = 20
@@ -44,16 +42,16 @@ class Recording:
 
     @classmethod
     def resume(
-        cls, con: Connection, db: Location, study: Study, trials: Sequence[Trial]
+        cls, con: Connection, db: Location, command: str, study: Study, trials: Sequence[Trial]
     ) -> "Recording":
         """Start from what is stored of the same experiment on the same rows by the same code."""
         recipes = (
             "select dataset, recipe_version from main.recipe_versions where view_name = lower(?)"
         )
-        versions = dict(con.execute(recipes, [study.settings.view]).fetchall())
-        description = _describe(con, study, versions)
+        versions = dict(con.execute(recipes, [study.design.view]).fetchall())
+        description = _describe(con, command, study, versions)
         number = _find(con, description["fingerprint"])
-        results = stored.results(con, number).records() if number else []
+        results = stored.results(con, number).to_dicts() if number else []
         return cls(db, study, trials, description, versions, results, len(results))
 
     def add(self, results: list[dict[str, Any]]) -> None:
@@ -71,22 +69,19 @@ class Recording:
                     self._write(con, self.results[self.written :])
                 self.written = len(self.results)
 
-    def finish(self, notes: list[str], read: Callable[[Connection, int], Table]) -> Table:
+    def finish(
+        self, notes: list[str], read: Callable[[Connection, int], pl.DataFrame]
+    ) -> pl.DataFrame:
         """Write the rest, and return what `read` makes of the stored experiment."""
         try:
             with database.writing(self.db) as con:
                 number = self._write(con, self.results[self.written :], notes)
                 table = read(con, number)
         except DqError as error:
-            if lost := len(self.results) - self.written:
-                log.warning(
-                    "%s results were not stored. %s",
-                    "Some" if lost < len(self.results) else "These",
-                    error,
-                )
+            not_stored(len(self.results) - self.written, len(self.results), error)
             with database.scratch() as con:
                 return read(con, self._write(con, self.results, notes))
-        log.info("Stored as experiment %d.", number)
+        stored_as(number)
         return table
 
     def _write(
@@ -98,15 +93,14 @@ class Recording:
             con.execute(scripts.text("experiments/add_results.sql"), [number])
         if notes is not None:
             con.execute(
-                "update main.experiments set notes = ?, is_finished = true, run_at = ? "
-                "where experiment = ?",
-                [notes, datetime.now(), number],
+                "update main.experiments set notes = ?, is_finished = true, "
+                "run_at = current_localtimestamp() where experiment = ?",
+                [notes, number],
             )
         return number
 
     def _start(self, con: Connection) -> int:
         [(number,)] = con.sql(scripts.text("experiments/next_number.sql")).fetchall()
-        started = self.description | {"notes": [], "is_finished": False, "run_at": datetime.now()}
         datasets = [
             {
                 "dataset": each.name,
@@ -122,16 +116,13 @@ class Recording:
             {
                 "dataset": self.study.datasets[trial.target].name,
                 "method": trial.method,
-                "training": self.study.settings.methods[trial.method].training,
+                "training": self.study.design.methods[trial.method].training,
                 "metrics": list(trial.metrics),
             }
             for trial in self.trials
         ]
-        for table, rows in (
-            ("experiments", [started]),
-            ("experiment_datasets", datasets),
-            ("experiment_methods", methods),
-        ):
+        con.execute(scripts.text("experiments/start.sql"), [number, self.description])
+        for table, rows in (("experiment_datasets", datasets), ("experiment_methods", methods)):
             con.register("new_rows", pl.DataFrame(rows, infer_schema_length=None))
             con.execute(
                 f"insert into main.{table} by name select ? as experiment, * from new_rows",
@@ -140,28 +131,32 @@ class Recording:
         return int(number)
 
 
-def _describe(con: Connection, study: Study, recipe_versions: dict[str, str]) -> dict[str, Any]:
+def _describe(
+    con: Connection, command: str, study: Study, recipe_versions: dict[str, str]
+) -> dict[str, Any]:
     """A row of `experiments`, with a fingerprint of everything that decides the results."""
-    settings, own = study.settings, study.settings.estimators
-    learner = settings.learner if isinstance(settings.learner, str) else repr(settings.learner)
-    genetic = json.dumps(asdict(settings.genetic), default=float)
+    design, methods = study.design, study.design.methods
+    own = {name: method.learner.name for name, method in methods.items() if method.learner.is_users}
+    learners = (method.learner.name for method in methods.values() if method.takes_learner)
+    learner = next(learners, defaults.LEARNER)
+    settings = {name: asdict(m.settings) for name, m in methods.items() if m.settings}
     [(sql_version,)] = con.sql("select main.sql_version()").fetchall()
     description = {
-        "command": settings.command,
-        "methods": list(settings.methods),
-        "metrics": settings.metrics and list(settings.metrics),
-        "view_name": settings.view,
-        "allow_overlap": settings.allow_overlap,
-        "repeats": settings.repeats,
-        "folds": settings.folds,
-        "seed": settings.seed,
+        "command": command,
+        "methods": list(methods),
+        "metrics": design.metrics and list(design.metrics),
+        "view_name": design.view,
+        "allow_overlap": all(method.allow_overlap for method in methods.values()),
+        "repeats": design.repeats,
+        "folds": design.folds,
+        "seed": design.seed,
         "learner": learner,
-        "gis": genetic if "gis" in settings.methods else None,
+        "settings": json.dumps(settings, default=float),
         "estimators": json.dumps(own) if own else None,
         "method_version": method_version(),
         "sql_version": sql_version,
     }
-    libraries = [np.__version__, learner != training.DEFAULT and metadata.version("scikit-learn")]
+    libraries = [np.__version__, learner != defaults.LEARNER and metadata.version("scikit-learn")]
     # The code of a user's estimator may have changed, and nothing here would show it.
     salt = secrets.token_hex() if own else None
     rows = [(each.digest(), recipe_versions.get(each.name)) for each in study.datasets]

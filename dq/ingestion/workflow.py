@@ -12,7 +12,7 @@ from dq.ingestion import editions, given_options, name_conflicts, sources
 from dq.ingestion.preparing import prepare
 from dq.ingestion.sources import Source
 from dq.notes import ingestion as notes
-from dq.progress import only_warnings, track
+from dq.progress import silenced, track
 from dq.readers.faults import NoRows
 
 SCHEMA = pl.Schema(
@@ -82,7 +82,7 @@ def _load_all(
         try:
             if refusals:
                 # The transaction is lost, and may be aborted. The rest are read for their faults.
-                with database.scratch() as trial, only_warnings():
+                with database.scratch() as trial, silenced():
                     prepare(trial, source, options)
             else:
                 if status == "replaced":

@@ -1,20 +1,18 @@
-"""Leak-free folds, stored with a dataset or handed out for arrays. The SQL is the same."""
+"""Leak-free folds, stored with a dataset or handed out for arrays. The SQL is the same:
+`sql/folds/leak_free_folds.sql`.
+"""
 
-from __future__ import annotations
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
 
-from typing import TYPE_CHECKING
-
-from dq import database
+from dq import database, defaults
 from dq.database import Connection, Location, catalog, scripts, views
 from dq.database.catalog import Names
 from dq.errors import DqError
 from dq.phrases import counted
 from dq.progress import track
-from dq.table import Table
-
-if TYPE_CHECKING:
-    import numpy as np
-    from numpy.typing import NDArray
+from dq.spelling import option
 
 MOST_FOLDS = 100_000
 MOST_REPEATS = 100_000
@@ -25,31 +23,32 @@ def folds(
     datasets: Names = None,
     *,
     collection: str | None = None,
-    view: str = "prepared",
-    folds: int = 10,
-    repeats: int = 1,
-    seed: int = 0,
+    view: str = defaults.CHECKED_VIEW,
+    folds: int = defaults.FOLDS,
+    repeats: int = defaults.FOLD_REPEATS,
+    seed: int = defaults.SEED,
     db: Location = None,
-) -> Table:
+) -> pl.DataFrame:
     """Store stratified folds that keep rows with equal metrics together, as each `<dataset>.folds`.
 
     Returns how even each dataset's folds are, and the seen data measured in them.
     """
     check_settings(folds, repeats, seed)
-    records = []
+    described = []
     with database.writing(db) as con:
         for dataset in track(catalog.select(con, datasets, collection), "Assigning folds"):
             source = catalog.view(con, dataset.name, view)
             _check_enough_groups(con, source, folds, f"{dataset.name}.{view}")
             views.assign_folds(con, dataset.name, view, folds, repeats, seed)
-            records.append({"dataset": dataset.name, **describe_stored(con, dataset.name, source)})
-    return Table.of_records(records)
+            described.append(describe_stored(con, dataset.name, source))
+    return pl.concat(described)
 
 
-def describe_stored(con: Connection, dataset: str, source: str) -> dict[str, float]:
+def describe_stored(con: Connection, dataset: str, source: str) -> pl.DataFrame:
     """Sizes, defective counts and seen data of a dataset's stored folds of the view `source`."""
-    query, stored = scripts.text("leakage/stored_folds.sql"), scripts.quoted(dataset, "folds")
-    return Table.of(con.sql(query, params=[source, stored])).records()[0]
+    query, stored = scripts.text("folds/stored_folds.sql"), scripts.quoted(dataset, "folds")
+    described = con.sql(query, params=[source, stored]).pl()
+    return described.select(pl.lit(dataset).alias("dataset"), pl.all())
 
 
 def assign(
@@ -57,9 +56,9 @@ def assign(
     metrics: NDArray[np.float64],
     defective: NDArray[np.bool_],
     *,
-    folds: int = 10,
-    repeats: int = 1,
-    seed: int = 0,
+    folds: int = defaults.FOLDS,
+    repeats: int = defaults.FOLD_REPEATS,
+    seed: int = defaults.SEED,
     leak_free: bool = True,
 ) -> NDArray[np.int64]:
     """The fold, from 1, of each row in each repeat: an array of repeats by rows.
@@ -67,8 +66,6 @@ def assign(
     `con` is any connection of dq's, such as `database.scratch()`. Without `leak_free`, these are
     the plain stratified folds of published studies.
     """
-    import numpy as np
-
     check_settings(folds, repeats, seed)
     columns = {f"metric_{i}": np.ascontiguousarray(values) for i, values in enumerate(metrics.T)}
     row_ids = np.arange(1, len(metrics) + 1)
@@ -93,7 +90,7 @@ def check_settings(folds: int, repeats: int, seed: int) -> None:
         ("seed", seed, 0, LARGEST_SEED),
     ):
         if not least <= value <= most:
-            raise DqError(f"--{name} must be from {least} to {most:,}, not {value}.")
+            raise DqError(f"{option(name)} must be from {least} to {most:,}, not {value}.")
 
 
 def _check_enough_groups(con: Connection, source: str, folds: int, what: str) -> None:
@@ -102,5 +99,5 @@ def _check_enough_groups(con: Connection, source: str, folds: int, what: str) ->
     if groups < folds:
         raise DqError(
             f"{what} has {counted(groups, 'distinct row')} of metrics, too few for "
-            f"{folds} leak-free folds. Ask for fewer with --folds, or leave it out."
+            f"{folds} leak-free folds. Ask for fewer with {option('folds')}, or leave it out."
         )

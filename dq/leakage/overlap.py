@@ -3,13 +3,20 @@
 import os
 from pathlib import Path
 
-from dq import database
+import polars as pl
+
+from dq import database, defaults
 from dq.database import Connection, Location, catalog
 from dq.database.catalog import Names
 from dq.errors import DqError
+from dq.leakage import given_split
 from dq.leakage.folds import check_settings, describe_stored
-from dq.progress import log, track
-from dq.table import Table
+from dq.notes import leakage as notes
+from dq.progress import track
+from dq.spelling import option
+
+_SHARES = ("repeated", "seen", "expected", "seen_metrics", "stored_folds")
+SCHEMA = pl.Schema({"dataset": pl.String} | {f"{share}_percent": pl.Float64 for share in _SHARES})
 
 _ROWS_SORTED_AT_ONCE = 4_000_000
 
@@ -18,16 +25,16 @@ def overlap(
     datasets: Names = None,
     *,
     collection: str | None = None,
-    view: str = "prepared",
-    folds: int = 10,
-    repeats: int = 100,
-    seed: int = 0,
+    view: str = defaults.CHECKED_VIEW,
+    folds: int = defaults.FOLDS,
+    repeats: int = defaults.OVERLAP_REPEATS,
+    seed: int = defaults.SEED,
     train: str | os.PathLike[str] | None = None,
     test: str | os.PathLike[str] | None = None,
     unseen: str | os.PathLike[str] | None = None,
     replace: bool = False,
     db: Location = None,
-) -> Table:
+) -> pl.DataFrame:
     """The share of test rows that are seen in training under plain stratified folds.
 
     `seen_percent` is equality in metrics and label, averaged over `repeats`; `expected_percent`
@@ -38,11 +45,10 @@ def overlap(
     and can write the test rows that are not seen to the file `unseen`.
     """
     if train or test or unseen:
-        if not (train and test) or datasets or collection:
-            raise DqError("To check a split, give both --train and --test, and no other dataset.")
-        from dq.leakage import split
-
-        return split.check(train, test, view, Path(unseen) if unseen else None, replace, db)
+        if not (train and test) or datasets is not None or collection:
+            sides = f"{option('train')} and {option('test')}"
+            raise DqError(f"To check a split, give both {sides}, and no other dataset.")
+        return given_split.check(train, test, view, Path(unseen) if unseen else None, replace, db)
 
     check_settings(folds, repeats, seed)
     records = []
@@ -52,12 +58,12 @@ def overlap(
             source = catalog.view(con, dataset.name, view)
             record = {"dataset": dataset.name, **_seen_data(con, source, folds, repeats, seed)}
             if record["seen_percent"] is None:
-                log.warning("%s.%s has no rows.", dataset.name, view)
+                notes.no_rows(dataset.name, view)
             if (dataset.name, view) in stored:
                 described = describe_stored(con, dataset.name, source)
-                record["stored_folds_percent"] = described["seen_percent"]
+                record["stored_folds_percent"] = described["seen_percent"].item()
             records.append(record)
-    return Table.of_records(records)
+    return pl.DataFrame(records, SCHEMA)
 
 
 def _seen_data(

@@ -1,15 +1,14 @@
 """Gray, Bowes, Davey, Sun and Christianson (2011): the misuse of the NASA data sets."""
 
 from pathlib import Path
-from statistics import correlation
-from typing import Any
+
+import polars as pl
 
 from dq import database, inventory
 from dq.database import scripts
 from dq.leakage.overlap import overlap
-from dq.reproduction import artificial, gray2011_figures
-from dq.reproduction.published import Reproduction, beside, without
-from dq.table import Table
+from dq.reproduction import random_data
+from dq.reproduction.published import beside
 
 COLLECTION = "nasa_mdp"
 REPEATS = 10
@@ -17,59 +16,39 @@ REPEATS = 10
 
 _SHUFFLES = 1000
 _MOST_REPEATED = ("pc5", "mc1", "pc2")
-_ERRATA = (
-    "The paper gives 90, 78 and 74 % as the rows that stage 5 removes from PC5, MC1 and PC2. "
-    "Those are the repeated rows alone, as a share of what stage 4 leaves.",
-)
 
 
-def reproduce(db: Path, repeats: int, seed: int) -> Reproduction:
+def tables(db: Path, repeats: int, seed: int) -> dict[str, pl.DataFrame]:
     """The paper's results, from a database of its 13 data sets."""
     sizes = inventory.datasets(db=db)
     sizes = sizes.select("dataset", "metrics", "rows", "recorded_values", "defective_percent")
     with database.reading(db) as con:
-        removed = Table.of(con.sql(scripts.text("report/gray2011_removed.sql")))
-        counts = Table.of(con.sql(scripts.text("report/gray2011_counts.sql")))
+        removed = con.sql(scripts.text("reproduction/gray2011_removed.sql")).pl()
+        counts = con.sql(scripts.text("reproduction/gray2011_counts.sql")).pl()
     seen = overlap(repeats=_SHUFFLES, seed=seed, db=db)
     seen = seen.select("dataset", "repeated_percent", "seen_percent", "expected_percent")
-    _, repeated_shares, seen_shares, _ = zip(*seen.rows(), strict=True)
-    r = correlation(repeated_shares, seen_shares)
-    forest = artificial.accuracies(repeats, seed)
-
-    tables = {
-        "table1": beside("gray2011_table1", sizes.records(), "dataset"),
-        "counts": beside("gray2011_counts", counts.records(), "finding"),
+    return {
+        "table1": beside("gray2011_table1", sizes, "dataset"),
+        "counts": beside("gray2011_counts", counts, "finding"),
         "shares": beside("gray2011_shares", _shares(removed, seen), "finding"),
         "removed": removed,
         "seen": seen,
-        "correlation": Table(["between", "pearson"], [("Repeated and seen data", r)]),
-        "forest": beside("gray2011_forest", forest, "repeated_rows"),
+        "correlation": seen.select(
+            between=pl.lit("Repeated and seen data"),
+            pearson=pl.corr("repeated_percent", "seen_percent"),
+        ),
+        "forest": beside("gray2011_forest", random_data.accuracies(repeats, seed), "repeated_rows"),
     }
-    figures = {
-        "figure1": gray2011_figures.rows_removed(removed),
-        "figure2": gray2011_figures.values_removed(removed),
-        "figure3": gray2011_figures.repeated_and_seen(seen),
-        "figure4": gray2011_figures.seen_against_repeated(seen, r),
-        "forest": gray2011_figures.accuracy(tables["forest"]),
-    }
-    headlines = {
-        "Table I: the data sets": without(tables["table1"], "recorded_values"),
-        "Counts in the text": tables["counts"],
-        "Figures 1 to 3: the shares in the text": tables["shares"],
-        "Figure 4": tables["correlation"],
-        "Accuracy on random data with repeated rows": tables["forest"],
-    }
-    return Reproduction(tables, figures, headlines, _ERRATA)
 
 
-def _shares(removed: Table, seen: Table) -> list[dict[str, Any]]:
+def _shares(removed: pl.DataFrame, seen: pl.DataFrame) -> pl.DataFrame:
     """The paper prints no values for its figures but these, in its text."""
 
     def extremes(finding: str, column: str) -> dict[str, float]:
-        shares = [share for (share,) in removed.select(column).rows() if share]
+        shares = [share for share in removed[column] if share]
         return {f"{finding}, least": min(shares), f"{finding}, most": max(shares)}
 
-    def worst(finding: str, table: Table, column: str) -> dict[str, float]:
+    def worst(finding: str, table: pl.DataFrame, column: str) -> dict[str, float]:
         shares = dict(table.select("dataset", column).rows())
         return {f"{finding}, {name.upper()}": shares[name] for name in _MOST_REPEATED}
 
@@ -79,4 +58,4 @@ def _shares(removed: Table, seen: Table) -> list[dict[str, Any]]:
         | extremes("Recorded values removed", "values_removed_percent")
         | worst("Test rows seen in training", seen, "seen_percent")
     )
-    return [{"finding": finding, "percent": share} for finding, share in found.items()]
+    return pl.DataFrame({"finding": list(found), "percent": list(found.values())})

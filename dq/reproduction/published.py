@@ -1,71 +1,43 @@
 """The figures that a paper prints, and how far dq's are from them."""
 
-import json
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any
-
-from matplotlib.figure import Figure
+import polars as pl
+import polars.selectors as cs
 
 from dq import bundled
-from dq.table import Table
+
+SCHEMA = pl.Schema(
+    dict.fromkeys(("table", "subject", "quantity"), pl.String)
+    | dict.fromkeys(("dq", "published", "difference"), pl.Float64)
+)
 
 
-@dataclass(frozen=True)
-class Reproduction:
-    """Tables and figures go by the names of their files."""
-
-    tables: dict[str, Table]
-    figures: dict[str, Figure]
-    headlines: dict[str, Table]
-    """What a terminal has room for, by title."""
-    errata: Sequence[str]
-
-
-def beside(file: str, ours: Sequence[dict[str, Any]], *keys: str) -> Table:
+def beside(file: str, ours: pl.DataFrame, *keys: str) -> pl.DataFrame:
     """`ours`, with `published_x` and `difference_x` after each column `x` that the paper has."""
-    published = {tuple(map(row.get, keys)): row for row in bundled.rows(f"published/{file}.csv")}
-    records = []
-    for row in ours:
-        printed, record = published[tuple(row[key] for key in keys)], {}
-        for column, value in row.items():
-            record[column] = value
-            if column in printed and column not in keys:
-                record |= _compared(column, value, printed[column])
-        records.append(record)
-    return Table.of_records(records)
+    printed = pl.read_csv(bundled.DATA / f"published/{file}.csv", infer_schema_length=None)
+    theirs = ours.select(keys).join(printed, keys, "left", maintain_order="left").drop(keys)
+    columns = []
+    for own in ours:
+        columns.append(own)
+        if (published := theirs.get_column(own.name, default=None)) is not None:
+            columns.append(published.alias(f"published_{own.name}"))
+            # A p-value is mostly a bound, such as "< 0.001", which has no difference.
+            if published.dtype.is_numeric():
+                # Digits that the paper does not print are noise. Adding 0 turns -0.0 into 0.0.
+                gap = (own - published).round(1 if own.name.endswith("percent") else 3) + 0
+                columns.append(gap.alias(f"difference_{own.name}"))
+    return pl.DataFrame(columns)
 
 
-def without(table: Table, *columns: str) -> Table:
-    """A narrower table: `columns` go, with their published values and differences."""
-    return table.select(*(column for column in table.columns if not column.endswith(columns)))
-
-
-def every_value(tables: dict[str, Table]) -> Table:
+def every_value(tables: dict[str, pl.DataFrame]) -> pl.DataFrame:
     """One row for each number of dq's in `tables`, with the paper's where it prints one."""
     rows = []
     for name, table in tables.items():
-        for record in table.records():
-            own = {
-                c: v for c, v in record.items() if not c.startswith(("published_", "difference_"))
-            }
-            subject = " ".join(value for value in own.values() if isinstance(value, str))
-            for column, value in own.items():
-                if not isinstance(value, str):
-                    printed = record.get(f"published_{column}")
-                    printed = None if isinstance(printed, str) else printed
-                    difference = record.get(f"difference_{column}")
-                    rows.append((name, subject, column, value, printed, difference))
-    return Table(["table", "subject", "quantity", "dq", "published", "difference"], rows)
-
-
-def _compared(column: str, ours: float | None, printed: str) -> dict[str, Any]:
-    if column == "p_value":
-        # Mostly a bound, such as "< 0.001", which has no difference.
-        return {"published_p_value": printed}
-    theirs = json.loads(printed)
-    if ours is None:
-        return {f"published_{column}": theirs, f"difference_{column}": None}
-    # Digits that the paper does not print are noise. Adding 0 turns -0.0 into 0.0.
-    difference = round(ours - theirs, 1 if column.endswith("percent") else 3) + 0
-    return {f"published_{column}": theirs, f"difference_{column}": difference}
+        own = ~cs.starts_with("published_", "difference_")
+        subjects = table.select(pl.concat_str(own & cs.string(), separator=" ")).to_series()
+        quantities = table.select(own & cs.numeric()).columns
+        for subject, row in zip(subjects, table.select(cs.numeric()).to_dicts(), strict=True):
+            rows += [
+                (name, subject, q, row[q], row.get(f"published_{q}"), row.get(f"difference_{q}"))
+                for q in quantities
+            ]
+    return pl.DataFrame(rows, SCHEMA, orient="row")

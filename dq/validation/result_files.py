@@ -1,23 +1,18 @@
 """Results of a validation as files: the failing rows, and JUnit XML."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterator
-from itertools import groupby
 from pathlib import Path
-from typing import TYPE_CHECKING
+from xml.etree.ElementTree import Element, ElementTree, SubElement, indent
 
-from dq import formats, outputs
+import polars as pl
+
+from dq import database, exporting, outputs, phrases
 from dq.database import Connection
-from dq.progress import log
-from dq.table import Table
+from dq.notes import validation as notes
 from dq.validation import sql_rules
 from dq.validation.suites import Suite
 from dq.validation.verdict import Verdict
-
-if TYPE_CHECKING:
-    import polars as pl
 
 ROW_SUFFIXES = (".csv", ".parquet")
 _JUNIT_TAGS = {"fail": "failure", "error": "error", "skipped": "skipped", "warn": "system-out"}
@@ -46,26 +41,20 @@ def failing_rows(
 
 
 def write_rows(frames: list[pl.DataFrame], file: Path, *, replace: bool) -> None:
-    import polars as pl
-
     empty = pl.DataFrame(schema={"dataset": pl.String, "rule": pl.String, "row_id": pl.Int64})
     rows = pl.concat([empty, *frames], how="diagonal_relaxed")
-    with outputs.new_file(file, replace=replace) as draft:
-        if file.suffix.lower() == ".parquet":
-            rows.write_parquet(draft)
-        else:
-            draft.write_text(formats.as_csv(rows), encoding="utf-8")
-    log.info("Wrote %d failing rows to %s.", len(rows), file)
+    with database.scratch() as con:
+        con.register("failing", rows)
+        notes.failing_rows_written(
+            exporting.write(con, "failing", file, replace=replace, order=()), file
+        )
 
 
-def write_junit(results: Table, suite: str, file: Path, *, replace: bool) -> None:
+def write_junit(results: pl.DataFrame, suite: str, file: Path, *, replace: bool) -> None:
     """A test suite for each dataset, and in it a test case for each rule."""
-    from xml.etree.ElementTree import Element, ElementTree, SubElement, indent
-
-    text = formats.printable  # XML cannot hold control characters, even escaped.
+    text = phrases.printable  # XML cannot hold control characters, even escaped.
     root = Element("testsuites", name=text(suite))
-    for dataset, group in groupby(results.records(), key=lambda row: row["dataset"]):
-        rows = list(group)
+    for dataset, rows in results.rows_by_key("dataset", named=True).items():
         counts = Counter(row["status"] for row in rows)
         totals = {
             "tests": len(rows),

@@ -10,7 +10,6 @@ import duckdb
 from dq.database import Connection, scripts
 from dq.database.connection import explain
 from dq.errors import DqError
-from dq.table import Table
 from dq.validation.sandbox import check_is_one_query
 from dq.validation.suites import Rule
 from dq.validation.verdict import EXAMPLES, Verdict
@@ -96,7 +95,7 @@ def _run_query(target: Target, rule: Rule) -> Verdict:
     failing = target.con.sql(query)
     [(rows,)] = target.con.sql(f"select count(*) from {target.view}").fetchall()
     first = f"min(row_id, {EXAMPLES})" if "row_id" in failing.columns else "null"
-    [counts] = Table.of(failing.aggregate(f"count(*) as violations, {first} as examples")).records()
+    [counts] = failing.aggregate(f"count(*) as violations, {first} as examples").pl().to_dicts()
     return _judge(target, rule, counts | {"rows": rows, "judged": rows, "judged_rows": rows})
 
 
@@ -117,8 +116,9 @@ def _show_examples(target: Target, rule: Rule, row_ids: list[int] | None) -> str
     """The first failing row, by the metrics that the rule speaks of, and the next row ids."""
     if not row_ids:
         failing = failing_rows(str(rule.query), target.batch)
-        found = Table.of(target.con.sql(f"from ({failing}\n) order by all limit {EXAMPLES}"))
-        return "; ".join(map(_values, found.records()))
+        found = target.con.sql(f"from ({failing}\n) order by all limit {EXAMPLES}")
+        rows = (dict(zip(found.columns, row, strict=True)) for row in found.fetchall())
+        return "; ".join(map(_values, rows))
     first, *others = row_ids
     words = re.findall(r"\w+", f"{rule.description} {rule.query}".lower())
     result = target.con.execute(f"from {target.view} where row_id = ?", [first])

@@ -10,6 +10,7 @@ from typing import Any
 from dq import bundled
 from dq.database import definitions, scripts, views
 from dq.errors import DqError, unknown
+from dq.spelling import option
 
 _SQL_TYPE = "unexpected_rows_expectation"
 
@@ -69,7 +70,8 @@ def shipped() -> list[str]:
 def load(suite: str | os.PathLike[str]) -> Suite:
     """A suite of dq's by name, or anyone's by the path of its JSON file."""
     if not suite:
-        raise DqError(f"Give --suite one of {', '.join(shipped())}, or the path of a JSON file.")
+        choices = f"one of {', '.join(shipped())}, or the path of a JSON file"
+        raise DqError(f"Give {option('suite')} {choices}.")
     path = bundled.EXPECTATIONS / f"{suite}.json" if suite in shipped() else Path(suite)
     if not path.is_file():
         raise DqError(f"{unknown('suite', str(suite), shipped())} Or give the path of a JSON file.")

@@ -1,31 +1,37 @@
-"""Run a suite on datasets, store the results and say how it went."""
-
-from __future__ import annotations
+"""Run a suite on datasets, and store the results."""
 
 import json
 import os
-from collections import Counter
 from contextlib import ExitStack
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import duckdb
+import polars as pl
 
-from dq import database, outputs
+from dq import database, defaults, outputs
 from dq.database import Connection, Location, LockedError, catalog, scripts
 from dq.database.catalog import Dataset, Names
 from dq.database.connection import FILE
-from dq.phrases import listed
-from dq.progress import log, track
-from dq.table import Table
+from dq.notes import validation as notes
+from dq.progress import track
 from dq.validation import result_files, sandbox, sql_rules, suites
 from dq.validation.suites import Rule, Suite
 from dq.validation.verdict import Verdict
 
-if TYPE_CHECKING:
-    import polars as pl
-
-_COLUMNS = ("dataset", "rule", "status", "violations", "percent", "severity", "example_row_ids")
+SCHEMA = pl.Schema(
+    {
+        "dataset": pl.String,
+        "rule": pl.String,
+        "status": pl.String,
+        "violations": pl.Int64,
+        "percent": pl.Float64,
+        "severity": pl.String,
+        "example_row_ids": pl.List(pl.Int64),
+        "detail": pl.String,
+        "description": pl.String,
+    }
+)
 
 
 def validate(
@@ -33,13 +39,13 @@ def validate(
     *,
     suite: str | os.PathLike[str],
     collection: str | None = None,
-    view: str = "prepared",
+    view: str = defaults.CHECKED_VIEW,
     strict: bool = False,
     failures: str | os.PathLike[str] | None = None,
     junit: str | os.PathLike[str] | None = None,
     replace: bool = False,
     db: Location = None,
-) -> Table:
+) -> pl.DataFrame:
     """Run a suite, given by name or path, and store the results: one row per dataset and rule.
 
     `status` is pass, fail, warn (a broken rule of lesser severity; `strict` makes it fail), skipped
@@ -62,29 +68,19 @@ def validate(
             ]
     _store(results, db)
 
-    table = Table.of_records(results).select(*_COLUMNS, "detail", "description")
+    table = pl.DataFrame(results, SCHEMA)
     if failures:
         result_files.write_rows(failing or [], Path(failures), replace=replace)
     if junit:
         result_files.write_junit(table, loaded.name, Path(junit), replace=replace)
+    notes.conclusion(table)
     return table
 
 
-def conclude(results: Table) -> int:
-    """Say how a run went, and return its exit status."""
-    counts = Counter(row["status"] for row in results.records())
-    statuses = ("fail", "error", "warn", "pass", "skipped")
-    log.info(
-        "%s.", ", ".join(f"{counts[status]} {status}" for status in statuses if counts[status])
-    )
-    if counts.keys() <= {"skipped", "error"}:
-        log.warning("No rule of the suite could run on any dataset, so nothing was checked.")
-        return 2
-    rules = Counter(row["dataset"] for row in results.records())
-    ran = Counter(row["dataset"] for row in results.records() if row["status"] != "skipped")
-    if little := [f"{d} ({ran[d]} of {count})" for d, count in rules.items() if 2 * ran[d] < count]:
-        log.warning("Few of the rules could run on %s.", listed(little))
-    return 2 if counts["error"] else 1 if counts["fail"] else 0
+def exit_status(results: pl.DataFrame) -> int:
+    """2 if a rule is wrong or none ran, 1 if the data failed one, and otherwise 0."""
+    statuses = set(results["status"])
+    return 2 if "error" in statuses or statuses == {"skipped"} else int("fail" in statuses)
 
 
 def _run(
@@ -154,4 +150,4 @@ def _store(results: list[dict[str, Any]], db: Location) -> None:
             )
             con.execute(scripts.text("validation/store_results.sql"), [results])
     except LockedError as error:
-        log.warning("The results could not be stored: %s", error)
+        notes.not_stored(error)

@@ -1,7 +1,7 @@
 select
     first_row_id,
     count(*) as row_count,
-    sum(defective::integer) as defective,
+    sum(defective::integer)::bigint as defective,
     min(row_id, 6)[2:] as next_row_ids
 from main.twins('prepared')
 group by first_row_id

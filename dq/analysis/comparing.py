@@ -1,0 +1,100 @@
+"""`dq compare`: the methods of a stored experiment, tested against each other."""
+
+from dataclasses import asdict
+from itertools import combinations
+
+import polars as pl
+
+from dq import database, defaults, measures
+from dq.analysis import means, statistics, stored
+from dq.database import Location
+from dq.errors import DqError, unknown
+from dq.notes import analysis as notes
+from dq.phrases import heading
+
+SCHEMA = pl.Schema(
+    dict.fromkeys(("method", "against", "measure"), pl.String)
+    | dict.fromkeys(("datasets", "wins", "ties", "losses"), pl.Int64)
+    | dict.fromkeys(("mean_difference", "p_value", "cohens_d", "cliffs_delta"), pl.Float64)
+    | dict.fromkeys(("p_holm", "rank", "against_rank", "mean", "against_mean"), pl.Float64)
+    | {"shared_datasets": pl.Int64}
+)
+
+
+def compare(
+    experiment: int | None = None,
+    *,
+    measure: str = defaults.MEASURE,
+    against: str | None = None,
+    db: Location = None,
+) -> pl.DataFrame:
+    """Test the methods of a stored experiment, by default the last, against each other.
+
+    A row for each pair, with one value per dataset: Wilcoxon's signed-rank test with Holm's
+    correction, Cohen's d, Cliff's delta, and both methods' means and mean ranks.
+    """
+    measure = choose_measure(measure)
+    with database.reading(db) as con:
+        found = stored.experiment(con, experiment)
+        medians = stored.medians(con, found["experiment"])
+    number = found["experiment"]
+    if not found["is_finished"]:
+        raise DqError(f"Experiment {number} was interrupted. Run its command again to finish it.")
+    methods, ranks = ranking(medians, measure)
+    if len(methods) < 2:
+        raise DqError(f"Fewer than two methods of experiment {number} have a value of {measure}.")
+    tested = pairs(medians, measure, against)
+    notes.out_of_date(number, found["stale_reason"])
+    notes.ranks(number, measure, ranks.datasets, ranks.p_value, ranks.critical_difference)
+    return tested
+
+
+def choose_measure(name: str) -> str:
+    """A measure by its name or its heading.
+
+    >>> choose_measure("F1"), choose_measure("G-measure")
+    ('f1', 'g_measure')
+    """
+    spellings = {spelt.lower(): m for m in measures.NAMES for spelt in (m, heading(m))}
+    if name.lower() not in spellings:
+        raise unknown("measure", name, measures.NAMES)
+    return spellings[name.lower()]
+
+
+def ranking(medians: pl.DataFrame, measure: str) -> tuple[list[str], statistics.Ranking]:
+    """The methods, and their mean ranks in that order on the datasets where all have a value."""
+    scores = means.by_dataset(medians, measure).drop("dataset")
+    return scores.columns, statistics.ranking(_sign(measure) * scores.to_numpy())
+
+
+def pairs(medians: pl.DataFrame, measure: str, against: str | None = None) -> pl.DataFrame:
+    """Each pair of methods, or each method against one, with Holm's correction over those tests.
+
+    Differences and effect sizes are positive where `method` is the better. Ranks and means are
+    over the `shared_datasets`, where all methods have a value.
+    """
+    methods, ranks = ranking(medians, measure)
+    if against is not None and against not in methods:
+        raise unknown("method of this experiment", against, methods)
+    scores = means.by_dataset(medians, measure).drop("dataset")
+    gains = {method: _sign(measure) * scores[method].to_numpy() for method in methods}
+    rank = dict(zip(methods, ranks.mean_ranks, strict=True))
+    mean = scores.drop_nulls().mean().row(0, named=True)
+    best_first = sorted(methods, key=rank.__getitem__)
+    tested = [
+        asdict(statistics.paired(gains[method], gains[other]))
+        | {"method": method, "rank": rank[method], "mean": mean[method], "measure": measure}
+        | {"against": other, "against_rank": rank[other], "against_mean": mean[other]}
+        | {"shared_datasets": ranks.datasets}
+        for method, other in (
+            [(method, against) for method in best_first if method != against]
+            if against
+            else combinations(best_first, 2)
+        )
+    ]
+    frame = pl.DataFrame(tested, SCHEMA)
+    return frame.with_columns(p_holm=statistics.holm(frame["p_value"])).fill_nan(None)
+
+
+def _sign(measure: str) -> int:
+    return -1 if measure in measures.LOWER_IS_BETTER else 1

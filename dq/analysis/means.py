@@ -1,0 +1,55 @@
+"""What a frame of medians comes to: scores by dataset, means, and margins over the baselines."""
+
+import polars as pl
+
+from dq import measures
+
+BASELINES = ("manual_down", "flag_all")
+MAIN_MEASURES = ("recall", "precision", "f1", "gmean", "mcc", "auc")
+JUDGED_MEASURES = ("f1", "mcc", "auc")
+
+
+def methods(medians: pl.DataFrame) -> list[str]:
+    """In the order that they were asked for, as a dataset with the most methods has them."""
+    fullest_first = medians.sort(-pl.len().over("dataset").cast(pl.Int64), maintain_order=True)
+    return fullest_first["method"].unique(maintain_order=True).to_list()
+
+
+def by_dataset(medians: pl.DataFrame, measure: str) -> pl.DataFrame:
+    """One measure, with datasets down and methods across."""
+    across = medians.pivot("method", methods(medians), index="dataset", values=measure)
+    return across.sort("dataset")
+
+
+def with_both_classes(medians: pl.DataFrame) -> pl.DataFrame:
+    """The rows that count in a mean."""
+    return medians.filter(pl.col("mcc").is_not_null())
+
+
+def by_method(medians: pl.DataFrame) -> pl.DataFrame:
+    """A row for each method: its number of datasets with both classes, and its means over them."""
+    scored = with_both_classes(medians)
+    averaged = scored.group_by("method").agg(pl.len().alias("datasets"), pl.mean(*measures.NAMES))
+    return averaged.sort(pl.col("method").cast(pl.Enum(methods(scored))))
+
+
+def coverage(medians: pl.DataFrame) -> dict[str, frozenset[str]]:
+    """For each method that has any, the datasets that count in its means."""
+    found = with_both_classes(medians).group_by("method", maintain_order=True).agg("dataset")
+    return {method: frozenset(datasets) for method, datasets in found.rows()}
+
+
+def against_baselines(medians: pl.DataFrame) -> pl.DataFrame:
+    """Whether each method `beats` each `baseline` in the mean of each judged `measure`.
+
+    The mean is over the datasets that both have.
+    """
+    scored = with_both_classes(medians).sort(pl.col("method").cast(pl.Enum(methods(medians))))
+    scores = scored.unpivot(list(JUDGED_MEASURES), index=["dataset", "method"]).drop_nulls()
+    is_baseline = pl.col("method").is_in(BASELINES)
+    pairs = scores.filter(~is_baseline).join(
+        scores.filter(is_baseline), ["dataset", "variable"], maintain_order="left"
+    )
+    return pairs.group_by(
+        "method", baseline="method_right", measure="variable", maintain_order=True
+    ).agg(beats=(pl.col("value") - pl.col("value_right")).mean() >= 1e-12)

@@ -1,0 +1,63 @@
+"""The course of any experiment, from the views to the stored results."""
+
+from collections.abc import Callable, Iterable
+from contextlib import closing
+
+import polars as pl
+
+from dq import database
+from dq.database import Connection, Location, catalog
+from dq.database.catalog import Names
+from dq.experiments import plan, rows, workers
+from dq.experiments.design import Design
+from dq.experiments.recording import Recording
+from dq.notes.experiments import RunNotes, reusing
+
+
+def run(
+    command: str,
+    design: Design,
+    datasets: Names,
+    collection: str | None,
+    read: Callable[[Connection, int], pl.DataFrame],
+    jobs: int | None,
+    scheduler: str | None,
+    db: Location,
+) -> pl.DataFrame:
+    """Run or resume an experiment, and return what `read` makes of it once it is stored."""
+    workers.check(jobs, scheduler)
+    notes = RunNotes()
+    with database.reading(db) as con:
+        chosen = catalog.select(con, datasets, collection)
+        loaded = rows.load(con, chosen, design.view, design.metrics)
+        study = plan.Study(design, plan.usable(loaded, design, notes))
+        trials = plan.trials(study, notes)
+        recording = Recording.resume(con, database.locate(db), command, study, trials)
+    _check_any((trial.method for trial in trials), design, notes)
+    notes.say()
+
+    done = {(row["dataset"], row["method"], row["repeat"]) for row in recording.results}
+    reusing(len(done))
+    failures = []
+    try:
+        with closing(workers.outcomes(study, trials, done, jobs, scheduler)) as outcomes:
+            for outcome in outcomes:
+                recording.add(outcome.results)
+                if outcome.failure:
+                    name = study.datasets[outcome.trial.target].name
+                    failures.append((name, outcome.trial.method, outcome.failure))
+    except BaseException:
+        recording.save()
+        raise
+    notes.no_result(sorted(failures))
+    _check_any((row["method"] for row in recording.results), design, notes)
+    pooled = [row for row in recording.results if row.get("pool_rows")]
+    notes.equal_rows_held_out([row["overlap_rows"] for row in pooled])
+    notes.small_pools(sorted((row["dataset"], row["pool_rows"]) for row in pooled))
+    notes.say()
+    return recording.finish(notes.all, read)
+
+
+def _check_any(able: Iterable[str], design: Design, notes: RunNotes) -> None:
+    if design.wanted.isdisjoint(able):
+        raise notes.error("No method that was asked for can run.")

@@ -1,0 +1,34 @@
+"""What cleansing removed and left."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import polars as pl
+
+from dq.progress import log
+from dq.spelling import command, option
+
+
+def recipe_built(views: Sequence[str], removed: pl.DataFrame) -> None:
+    log.info("Each dataset now has the views %s.", ", ".join(views))
+    reasons = removed.group_by("stage", "reason").agg(pl.sum("removed_rows"))
+    commonest = reasons.sort("stage", -pl.col("removed_rows"), "reason")
+    for stage, reason, _ in commonest.unique("stage", keep="first", maintain_order=True).rows():
+        log.info("The usual reason at stage %s: %s.", stage, reason)
+
+
+def gaps_left(summary: pl.DataFrame) -> None:
+    for name, gaps in summary.select("dataset", "missing_left").rows():
+        if gaps:
+            where = command("sql", f"from metric_gaps('{name}.clean')")
+            log.warning(f"{name} keeps {gaps} missing values, which are not 0 / 0. See {where}.")
+
+
+def what_was_kept(counts: Mapping[str, Any]) -> None:
+    """From a row of `cleansing_summary`, for one who takes the clean rows away."""
+    is_useless = not (counts["clean_rows"] and counts["clean_metrics"])
+    kept = "{clean_rows} of {rows} rows and {clean_metrics} of {metrics} metrics".format(**counts)
+    (log.warning if is_useless or counts["missing_left"] else log.info)(
+        f"Cleansing kept {kept}{', with missing values' * bool(counts['missing_left'])}. "
+        f"{command('clean', counts['dataset'])} says why; {option('view', 'prepared')} has them all."
+    )

@@ -1,0 +1,1 @@
+"""Ranking the modules of a file that has no labels."""

@@ -1,0 +1,95 @@
+"""What one dataset's page shows."""
+
+import re
+from typing import Any
+
+import polars as pl
+
+from dq import defaults
+from dq.database import Connection, definitions, scripts, views
+from dq.presentation.report.queries import Answer, answer
+from dq.presentation.report.validations import Run
+
+_EXAMPLES = 3
+_MOST_EXAMPLE_METRICS = 8
+
+
+def gather(con: Connection, summary: dict[str, Any], runs: list[Run]) -> dict[str, Any]:
+    """The variables of `dataset.html` that are read from the dataset's own views."""
+    name = summary["dataset"]
+
+    def ask(file: str, *params: str, only_if: object = True) -> Answer | None:
+        """The stored counts tell which queries would find nothing, and those are not run."""
+        return answer(con, f"report/{file}.sql", *params, schema=name) if only_if else None
+
+    [source] = con.sql("from main.datasets where dataset = ?", params=[name]).pl().to_dicts()
+    repeats = answer(con, "report/repeats.sql", schema=name)
+    current = [run for run in runs if not run.is_outdated]
+    example_ids = [i for run in current for rule in run.rules for i in _example_ids(rule)]
+    first_ids = repeats.table["first_row_id"].to_list()
+    modules = _module_names(con, name, source["identifiers"], example_ids + first_ids)
+    return {
+        "source": source,
+        "columns": ask("columns"),
+        "stages": ask("stages"),
+        "removed_metrics": ask(
+            "removed_metrics", only_if=summary["clean_metrics"] < summary["metrics"]
+        ),
+        "removed_rows": ask(
+            "removed_rows", "removed", only_if=summary["clean_rows"] < summary["rows"]
+        ),
+        "gaps": ask("gaps", only_if=summary["missing_filled"] or summary["missing_left"]),
+        "recipes": {
+            recipe: ask("removed_rows", f"{recipe}_removed")
+            for recipe in definitions.parts(con, name)
+            if recipe not in (views.RULES, defaults.RECIPE)
+        },
+        "repeats": Answer(_with_modules(repeats.table, modules), repeats.sql),
+        "seen": ask("seen_data"),
+        "examples": _examples(con, name, current, example_ids, modules),
+    }
+
+
+def _example_ids(rule: dict[str, Any]) -> list[int]:
+    return list(rule["example_row_ids"] or [])[:_EXAMPLES]
+
+
+def _module_names(
+    con: Connection, dataset: str, identifiers: list[str], row_ids: list[int]
+) -> dict[int, str]:
+    if not (identifiers and row_ids):
+        return {}
+    module, raw = scripts.quoted(identifiers[0]), scripts.quoted(dataset, "raw")
+    query = f"select row_id, {module}::varchar from {raw} where row_id in (select unnest(?))"
+    return dict(con.execute(query, [row_ids]).fetchall())
+
+
+def _with_modules(table: pl.DataFrame, modules: dict[int, str]) -> pl.DataFrame:
+    """`table`, whose first column is a row id, with the name of that row's module."""
+    if not modules:
+        return table
+    names = pl.Series("module", [modules.get(row_id) for row_id in table.to_series()], pl.String)
+    return table.drop("module", strict=False).insert_column(1, names)
+
+
+def _examples(
+    con: Connection, dataset: str, runs: list[Run], row_ids: list[int], modules: dict[int, str]
+) -> dict[tuple[str, int], pl.DataFrame]:
+    """By run and rule number, some rows that break the rule, with the metrics that it names.
+
+    A stored query may be anyone's SQL, so it is shown but never run.
+    """
+    if not row_ids:
+        return {}
+    query = f"from {scripts.quoted(dataset, 'prepared')} where row_id in (select unnest(?))"
+    found = con.sql(query, params=[row_ids]).pl()
+    metrics = [column for column in found.columns if column not in ("row_id", "defective")]
+    examples = {}
+    for run in runs:
+        for rule in filter(_example_ids, run.rules):
+            words = set(re.findall(r"\w+", rule["expectation"].lower()))
+            named = [metric for metric in metrics if metric in words][:_MOST_EXAMPLE_METRICS]
+            rows = found.filter(pl.col("row_id").is_in(_example_ids(rule))).sort("row_id")
+            shown = rows.select("row_id", *named, "defective")
+            examples[run.page, rule["rule_number"]] = _with_modules(shown, modules)
+    return examples

@@ -1,0 +1,80 @@
+"""Scores as a reader wants them: short tables by their titles."""
+
+import polars as pl
+
+from dq.analysis import means
+from dq.phrases import counted, heading, listed
+from dq.presentation.cells import Cells, readable
+
+_OF_EFFORT = ("recall_at_20", "popt")
+
+
+def mean_scores(medians: pl.DataFrame, *, narrow: bool = False) -> dict[str, pl.DataFrame]:
+    """Means at full precision. All the methods in one table are averaged over the same datasets.
+
+    A method that lacks a result somewhere is in a further table, with the others beside it.
+    """
+    covered = means.coverage(medians)
+    everywhere = frozenset().union(*covered.values())
+    titled = {}
+    for datasets in sorted(dict.fromkeys(covered.values()), key=len, reverse=True):
+        having = [method for method, its in covered.items() if datasets <= its]
+        rows = medians.filter(pl.col("dataset").is_in(datasets), pl.col("method").is_in(having))
+        title = f"Means over {counted(len(datasets), 'dataset')}"
+        if datasets != everywhere:
+            own = [method for method, its in covered.items() if its == datasets]
+            title = (
+                f"Means over only the {counted(len(datasets), 'dataset')} with a result for "
+                f"{listed(own)} (not {listed(sorted(everywhere - datasets), most=3)})"
+            )
+        effort = [m for m in _OF_EFFORT if not (narrow or rows[m].has_nulls())]
+        titled[title] = means.by_method(rows).select("method", *means.MAIN_MEASURES, *effort)
+    return titled
+
+
+def of_experiment(medians: pl.DataFrame, measure: str, *, narrow: bool) -> dict[str, Cells]:
+    """One measure on each dataset, then the means. `narrow` is the means alone, to fit a page."""
+    averaged = {k: readable(table) for k, table in mean_scores(medians, narrow=narrow).items()}
+    if narrow and averaged:
+        return averaged
+    scores = means.by_dataset(medians, measure)
+    title = f"{heading(measure)} on each dataset, as the median over the repeats"
+    return {title: readable(scores, ["Dataset", *scores.columns[1:]])} | averaged
+
+
+def of_comparison(pairs: pl.DataFrame, against: str | None, *, narrow: bool) -> dict[str, Cells]:
+    """Each method's mean and the tests: in one table if all are `against` one method, else two."""
+    measure, shared = pairs.select("measure", "shared_datasets").row(0)
+    title = f"Mean {heading(measure)} over {counted(shared, 'dataset')}"
+    tested = "Wilcoxon's signed-rank test, beside wins, ties and losses (W/T/L)"
+    if (pairs["datasets"] != shared).any():
+        title += " where all methods have it"
+        tested += " on all datasets that a pair has"
+    tests = pairs.with_columns(
+        pl.col("mean_difference").alias("diff."),
+        pl.format("{}/{}/{}", "wins", "ties", "losses").alias("W/T/L"),
+    )
+    others = pairs.select(method="against", mean="against_mean", rank="against_rank")
+    everyone = pl.concat([tests, others], how="diagonal").unique(
+        "method", keep="first", maintain_order=True
+    )
+    results = ("diff.", "W/T/L", "p_holm")
+    effects = () if narrow else ("cohens_d", "cliffs_delta")
+    if against:
+        shown = (*results, "cliffs_delta") if narrow else ("rank", *results, *effects)
+        table = everyone.select("method", "mean", *shown)
+        return {f"{title}. Against {against}: {tested}": readable(table)}
+    return {
+        title: readable(everyone.select("method", "mean", "rank")),
+        tested: readable(tests.select("method", "against", *results, *effects)),
+    }
+
+
+def of_leak_cost(costs: pl.DataFrame) -> dict[str, Cells]:
+    """A table for each measure, narrow enough for a page."""
+    return {
+        f"{heading(measure)} under plain and leak-free folds": readable(
+            costs.filter(measure=measure).drop("measure", "repeats")
+        )
+        for measure in costs["measure"].unique(maintain_order=True)
+    }
