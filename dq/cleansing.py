@@ -44,7 +44,7 @@ def clean(
             views.build_recipe(con, dataset, name, own_sql)
             counts.append(_count_removed(con, dataset, name))
         query = "select dataset, rows from cleansing_summary where dataset in ? order by dataset"
-        totals = con.sql(query, params=[chosen]).pl()
+        totals = scripts.frame(con, query, chosen)
     removed = pl.concat(counts).sort("stage")
     notes.recipe_built(built, removed)
     by_stage = removed.with_columns(stage=pl.format("stage{}_removed", "stage")).pivot(
@@ -62,7 +62,7 @@ def _stored_summary(datasets: Names, collection: str | None, db: Location) -> pl
     with database.reading(db) as con:
         names = [dataset.name for dataset in catalog.select(con, datasets, collection)]
         query = "from cleansing_summary where dataset in ? order by dataset"
-        summary = con.sql(query, params=[names]).pl()
+        summary = scripts.frame(con, query, names)
     notes.gaps_left(summary)
     return summary
 
@@ -85,7 +85,7 @@ def _count_removed(con: Connection, dataset: str, recipe: str) -> pl.DataFrame:
     removed = scripts.quoted(dataset, f"{recipe}_removed")
     if lacking := {"row_id", "stage", "reason"}.difference(con.sql(f"from {removed}").columns):
         raise DqError(f"The view {recipe}_removed lacks the column {min(lacking)}.")
-    counts = con.sql(scripts.text("datasets/removed_by_stage.sql"), params=[removed]).pl()
+    counts = scripts.frame(con, scripts.text("datasets/removed_by_stage.sql"), removed)
     if counts["stage"].has_nulls():
         raise DqError(f"A row of {dataset}.{recipe}_removed has no stage. Give each row one.")
     return counts.with_columns(dataset=pl.lit(dataset))

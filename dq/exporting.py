@@ -10,7 +10,7 @@ import polars as pl
 from duckdb import ConstantExpression
 
 from dq import database, defaults, outputs
-from dq.database import Connection, Location, catalog, memory
+from dq.database import Connection, Location, catalog, memory, scripts
 from dq.database.scripts import quoted
 from dq.notes import cleansing as notes
 
@@ -63,7 +63,7 @@ def export(
             source = catalog.with_identifiers(con, name, catalog.view(con, name, view))
         rows = write(con, source, path, replace=replace, title=name, label=label)
         if view == "clean":
-            counts = con.sql("from main.cleansing_summary where dataset = ?", params=[name]).pl()
+            counts = scripts.frame(con, "from main.cleansing_summary where dataset = ?", name)
             notes.what_was_kept(counts.row(0, named=True))
     return pl.DataFrame([(name, view, str(path), rows)], SCHEMA, orient="row")
 

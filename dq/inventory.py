@@ -22,7 +22,7 @@ def datasets(
     """One row per dataset, before cleansing: Table I of Gray et al."""
     with database.reading(db) as con:
         names = catalog.names(con, datasets, collection)
-        return con.sql(scripts.text("datasets/list.sql"), params=[names]).pl()
+        return scripts.frame(con, scripts.text("datasets/list.sql"), names)
 
 
 def remove(datasets: Names, *, db: Location = None) -> pl.DataFrame:
@@ -40,8 +40,8 @@ def load(dataset: str, view: str = defaults.EXPORTED_VIEW, *, db: Location = Non
     """The rows of one view of a dataset, in file order."""
     with database.reading(db) as con:
         source = catalog.view(con, catalog.one(con, dataset).name, view, needs_label=False)
-        rows = con.sql(f"from {source}")
-        return (rows.order("row_id") if "row_id" in rows.columns else rows).pl()
+        is_numbered = "row_id" in con.sql(f"from {source}").columns
+        return scripts.frame(con, f"from {source}" + " order by row_id" * is_numbered)
 
 
 def sql(query: str, *, db: Location = None) -> pl.DataFrame:
@@ -66,7 +66,8 @@ def _frame(result: duckdb.DuckDBPyRelation) -> pl.DataFrame:
         result = result.select("*")  # This names apart the columns that a join left alike.
         names = map(scripts.quoted, itertools.compress(result.columns, foreign))
         result = result.select(f"* replace ({', '.join(f'{n}::varchar as {n}' for n in names)})")
-    return result.pl()
+    frame: pl.DataFrame = result.pl()
+    return frame
 
 
 def _select(con: database.Connection, query: str) -> duckdb.DuckDBPyRelation:

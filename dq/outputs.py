@@ -33,9 +33,7 @@ def check_free(path: Path, *, replace: bool, keep: Path | None = None) -> None:
     if path.is_dir():
         raise DqError(f"{path} is a folder. Give the name of a file.")
     if path.exists() and not replace:
-        raise DqError(
-            f"{path} exists. Choose another name, or add {option('replace', True)} to write over it."
-        )
+        raise DqError(f"{path} exists. Choose another name, or add {option('replace', True)}.")
 
 
 @contextmanager

@@ -11,6 +11,9 @@ T = TypeVar("T")
 log = logging.getLogger("dq")
 """`info` says what dq did; `warning` says what a user must know, and shows in Python too."""
 
+closing_log = log.getChild("closing")
+"""For what a result comes to, which the command line says after it has printed the result."""
+
 
 @contextmanager
 def silenced() -> Iterator[None]:

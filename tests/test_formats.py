@@ -2,24 +2,26 @@ import csv
 import io
 import json
 import re
+import subprocess
+import sys
 
+import polars as pl
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 from sklearn.dummy import DummyClassifier
 
 import dq
-from dq import formats
-from dq.table import Table
+from dq.presentation import cells, formats
 
 quick = settings(derandomize=True, max_examples=150, deadline=None)
 awkward = st.text("ab_ 1|*`[]()<>&#\\{}$%~^!=+-@\"',\n", min_size=1, max_size=12)
 
 
 def test_json_has_full_precision_and_no_nan():
-    table = Table(["a", "b"], [(0.1 + 0.2, float("nan")), (None, [float("inf")])])
+    table = pl.DataFrame({"a": [0.1 + 0.2, None], "b": [[float("nan")], [float("inf")]]})
     assert json.loads(formats.as_json(table)) == [
-        {"a": 0.30000000000000004, "b": None},
+        {"a": 0.30000000000000004, "b": [None]},
         {"a": None, "b": [None]},
     ]
 
@@ -27,7 +29,7 @@ def test_json_has_full_precision_and_no_nan():
 @quick
 @given(awkward)
 def test_no_text_in_csv_is_a_formula_but_negative_numbers_stay_numbers(text):
-    header, row = csv.reader(io.StringIO(formats.as_csv(Table([text, "n"], [(text, -1.5)]))))
+    header, row = csv.reader(io.StringIO(formats.as_csv(pl.DataFrame({text: [text], "n": -1.5}))))
     assert header[0] == row[0] == ("'" + text if text[0] in "=+-@" else text)
     assert row[1] == "-1.5"
 
@@ -38,7 +40,7 @@ def test_markdown_renders_any_text_as_that_text_in_one_cell(text):
     tokens = (
         MarkdownIt()
         .enable(["table", "strikethrough"])
-        .parse(formats.as_markdown(Table(["a", "b"], [(text, "end")])))
+        .parse(formats.as_markdown(cells.plain(pl.DataFrame({"a": [text], "b": "end"}))))
     )
     *_, cell, last = (token.children for token in tokens if token.type == "inline")
     assert [child.type for child in cell] == ["text"]
@@ -48,7 +50,11 @@ def test_markdown_renders_any_text_as_that_text_in_one_cell(text):
 @quick
 @given(awkward)
 def test_latex_leaves_no_special_character_bare(text):
-    row = formats.as_latex(Table(["a"], [(text,)])).splitlines()[4].removesuffix(r" \\")
+    row = (
+        formats.as_latex(cells.plain(pl.DataFrame({"a": [text]})))
+        .splitlines()[4]
+        .removesuffix(r" \\")
+    )
     escapes = (
         r"\\[&%$#_{}]|\\text(backslash|ascii\w+|less|greater|bar|quotedbl)\{\}|\{[\[*]\}|^\$-\$"
     )
@@ -80,3 +86,15 @@ def test_a_methods_name_is_text_in_the_title_of_a_markdown_table(sample, run):
     dq.experiment(["synth_birch", "synth_elm"], method=("<b>mine", DummyClassifier()), repeats=1)
     title = run("compare", "--against", "<b>mine", "--format", "markdown").stdout.splitlines()[0]
     assert "Against &lt;b&gt;mine" in MarkdownIt().render(title)
+
+
+def test_a_query_can_give_types_that_polars_lacks_and_sums_stay_whole(sample, run):
+    query = "select interval 2 days as wait, sum(3) as total, 1.5 as share"
+    printed = run("sql", query, "--format", "json").stdout
+    assert printed == '[{"wait": "2 days", "total": 3, "share": 1.5}]\n'
+
+
+def test_a_verdict_comes_after_its_table(sample):
+    command = [sys.executable, "-m", "dq", "validate", "synth_elm", "--suite", "ck_integrity"]
+    printed = subprocess.check_output(command, stderr=subprocess.STDOUT, text=True)
+    assert re.fullmatch(r".*\d+ pass\.", printed.splitlines()[-1])

@@ -1,8 +1,10 @@
 """Imports point one way, and heavy libraries load only where they are used."""
 
 import ast
+import re
 import subprocess
 import sys
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -15,21 +17,20 @@ PACKAGE = Path(dq.__file__).parent
 LAYERS = [
     {"__init__", "__main__"},
     {"cli"},
-    {"demonstration"},
-    {"reproduction"},
-    {"reporting", "estimators"},
+    {"presentation"},
+    {"reproduction", "prediction", "estimators"},
     {"experiments"},
-    {"api"},
-    {"leakage"},
-    {"ingestion", "validation", "cleansing", "inventory", "exporting"},
+    {"leakage", "analysis", "validation"},
+    {"ingestion", "cleansing", "inventory", "exporting"},
     {"notes"},
     {"readers", "learners"},
     {"database"},
-    {"comparison", "wording"},
-    {"measures", "formats", "outputs"},
-    {"errors", "progress", "table", "bundled"},
-    {"phrases", "spelling", "defaults", "column_options"},
+    {"comparison"},
+    {"measures", "outputs"},
+    {"errors", "progress", "bundled", "column_options"},
+    {"phrases", "spelling", "defaults"},
 ]
+WORKFLOWS = set().union(*LAYERS[3:7])
 LEVEL = {part: level for level, parts in enumerate(LAYERS) for part in parts}
 
 
@@ -79,3 +80,36 @@ def test_everyday_commands_load_no_heavy_library(sample, command):
     loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "typer" in loaded
     assert not loaded & {"pandas", "scipy", "sklearn", "numba", "great_expectations"}
+
+
+def test_help_imports_no_library_of_data():
+    arguments = [sys.executable, "-X", "importtime", "-m", "dq", "experiment", "--help"]
+    done = subprocess.run(arguments, capture_output=True, text=True, check=True)
+    loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+    assert "typer" in loaded
+    assert not loaded & {"numpy", "polars", "duckdb"}
+
+
+def test_workflows_leave_their_sentences_to_the_notes():
+    logging = {f for f, part, module in imports() if part in WORKFLOWS and module.endswith("log")}
+    assert [file for file in logging if re.search(r"\blog\.\w+\(", file.read_text("utf-8"))] == []
+
+
+def nodes(kind):
+    for file in PACKAGE.rglob("*.py"):
+        tree = ast.parse(file.read_bytes())
+        yield from ((file, node) for node in ast.walk(tree) if isinstance(node, kind))
+
+
+def test_no_two_classes_share_a_name():
+    names = Counter(node.name.lstrip("_") for _, node in nodes(ast.ClassDef))
+    assert [name for name, count in names.items() if count > 1] == []
+
+
+def test_no_error_outside_the_command_line_spells_a_flag():
+    spelt = [
+        ast.unparse(node)
+        for file, node in nodes(ast.Raise)
+        if file.parent.name != "cli" and re.search(r"[ '`]--[a-z]", ast.unparse(node))
+    ]
+    assert spelt == []

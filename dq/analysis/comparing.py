@@ -5,8 +5,8 @@ from itertools import combinations
 
 import polars as pl
 
-from dq import database, defaults, measures
-from dq.analysis import means, statistics, stored
+from dq import comparison, database, defaults, measures
+from dq.analysis import means, stored
 from dq.database import Location
 from dq.errors import DqError, unknown
 from dq.notes import analysis as notes
@@ -61,10 +61,10 @@ def choose_measure(name: str) -> str:
     return spellings[name.lower()]
 
 
-def ranking(medians: pl.DataFrame, measure: str) -> tuple[list[str], statistics.Ranking]:
+def ranking(medians: pl.DataFrame, measure: str) -> tuple[list[str], comparison.Ranking]:
     """The methods, and their mean ranks in that order on the datasets where all have a value."""
     scores = means.by_dataset(medians, measure).drop("dataset")
-    return scores.columns, statistics.ranking(_sign(measure) * scores.to_numpy())
+    return scores.columns, comparison.ranking(_sign(measure) * scores.to_numpy())
 
 
 def pairs(medians: pl.DataFrame, measure: str, against: str | None = None) -> pl.DataFrame:
@@ -82,7 +82,7 @@ def pairs(medians: pl.DataFrame, measure: str, against: str | None = None) -> pl
     mean = scores.drop_nulls().mean().row(0, named=True)
     best_first = sorted(methods, key=rank.__getitem__)
     tested = [
-        asdict(statistics.paired(gains[method], gains[other]))
+        asdict(comparison.paired(gains[method], gains[other]))
         | {"method": method, "rank": rank[method], "mean": mean[method], "measure": measure}
         | {"against": other, "against_rank": rank[other], "against_mean": mean[other]}
         | {"shared_datasets": ranks.datasets}
@@ -93,7 +93,7 @@ def pairs(medians: pl.DataFrame, measure: str, against: str | None = None) -> pl
         )
     ]
     frame = pl.DataFrame(tested, SCHEMA)
-    return frame.with_columns(p_holm=statistics.holm(frame["p_value"])).fill_nan(None)
+    return frame.with_columns(p_holm=comparison.holm(frame["p_value"])).fill_nan(None)
 
 
 def _sign(measure: str) -> int:

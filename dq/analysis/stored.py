@@ -17,7 +17,7 @@ def experiments(con: Connection, made_by: str = "experiment") -> list[dict[str, 
 
     Each also has its `datasets`, whether it `is_current`, and if not a `stale_reason`.
     """
-    found = con.sql(scripts.text("analysis/experiments.sql"), params=[method_version()]).pl()
+    found = scripts.frame(con, scripts.text("analysis/experiments.sql"), method_version())
     return found.filter(command=made_by).to_dicts()
 
 
@@ -38,19 +38,19 @@ def results(con: Connection, number: int) -> pl.DataFrame:
         "select * exclude (experiment) from main.experiment_results where experiment = ? "
         "order by dataset, method, repeat"
     )
-    return con.sql(query, params=[number]).pl()
+    return scripts.frame(con, query, number)
 
 
 def medians(con: Connection, number: int) -> pl.DataFrame:
     """A row for each target and method, with the median of each measure over the repeats."""
-    return con.sql(scripts.text("analysis/medians.sql"), params=[number]).pl()
+    return scripts.frame(con, scripts.text("analysis/medians.sql"), number)
 
 
 def leak_costs(con: Connection, number: int) -> pl.DataFrame:
     """The result of a run of `leak_cost`. The interval is Student's."""
     from scipy.special import stdtrit
 
-    costs = con.sql(scripts.text("analysis/leak_cost.sql"), params=[number]).pl()
+    costs = scripts.frame(con, scripts.text("analysis/leak_cost.sql"), number)
     t = pl.Series(stdtrit(costs["repeats"].to_numpy() - 1, (1 + _CONFIDENCE) / 2))
     margin = t * pl.col("deviation") / pl.col("repeats").sqrt()
     return costs.select(

@@ -12,7 +12,7 @@ import typer
 from dq import __version__, spelling
 from dq.cli import checks, datasets, experiments, ingest, reports
 from dq.cli.interrupts import stop_queries_on_ctrl_c
-from dq.cli.printing import print_error, print_notes
+from dq.cli.printing import print_error, printing_notes
 from dq.errors import DqError
 
 app = typer.Typer(
@@ -50,10 +50,10 @@ def main() -> None:
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
     spelling.on_command_line = True
-    print_notes()
     stop_queries_on_ctrl_c()
     try:
-        app(prog_name="dq")
+        with printing_notes():
+            app(prog_name="dq")
     except (DqError, OSError) as error:
         print_error(error)
         sys.exit(2)

@@ -7,12 +7,14 @@ import os
 import shutil
 import sys
 import textwrap
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from logging.handlers import MemoryHandler
 from typing import TYPE_CHECKING
 
 from dq.cli.options import FormatName
 from dq.phrases import printable
-from dq.progress import log
+from dq.progress import closing_log, log
 
 if TYPE_CHECKING:
     import polars as pl
@@ -51,11 +53,19 @@ def show_titled(result: pl.DataFrame, format: FormatName, titled: Mapping[str, C
         _write("\n".join(_laid_out(table, format, title) for title, table in titled.items()))
 
 
-def print_notes() -> None:
-    """Send the library's notes to standard error from now on."""
-    log.addHandler(_NotePrinter())
+@contextmanager
+def printing_notes() -> Iterator[None]:
+    """Send the library's notes to standard error, and the closing ones once the block ends."""
+    printer = _NotePrinter()
+    waiting = MemoryHandler(sys.maxsize, logging.CRITICAL, printer)
+    for logger, handler in ((log, printer), (closing_log, waiting)):
+        logger.addHandler(handler)
+        logger.propagate = False
     log.setLevel(logging.INFO)
-    log.propagate = False
+    try:
+        yield
+    finally:
+        waiting.flush()
 
 
 def print_error(error: Exception) -> None:

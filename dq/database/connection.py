@@ -10,8 +10,10 @@ from weakref import WeakSet
 
 import duckdb
 
+from dq import defaults
 from dq.errors import DqError
 from dq.progress import log
+from dq.spelling import option
 
 Connection = duckdb.DuckDBPyConnection
 Location = str | os.PathLike[str] | None
@@ -34,7 +36,7 @@ class LockedError(DqError):
 
 def locate(db: Location) -> Path:
     """The database file: `db`, else `$DQ_DB`, else `dq.duckdb`."""
-    return Path(db or os.environ.get("DQ_DB") or "dq.duckdb").expanduser()
+    return Path(db or os.environ.get("DQ_DB") or defaults.DATABASE).expanduser()
 
 
 def in_memory(beside: Path | None = None) -> Connection:
@@ -123,12 +125,13 @@ def _holder(path: Path, error: duckdb.Error) -> str:
     if "file handle conflict" in message:
         return "a DuckDB connection of this process"
     if "not a valid DuckDB database" in message:
-        raise DqError(f"{path} is not a DuckDB database. Give --db another file.") from error
+        remedy = f"Give {option('db')} another file."
+        raise DqError(f"{path} is not a DuckDB database. {remedy}") from error
     raise DqError(f"Could not open {path}. {explain(error)}") from error
 
 
 def _check_place(path: Path) -> None:
     if path.is_dir():
-        raise DqError(f"{path} is a folder. Give --db the name of a file, such as dq.duckdb.")
+        raise DqError(f"{path} is a folder. Give {option('db')} the name of a file.")
     if not path.parent.is_dir():
-        raise DqError(f"There is no folder {path.parent} to hold the database. Check --db.")
+        raise DqError(f"There is no folder {path.parent} for the database. Check {option('db')}.")

@@ -9,6 +9,7 @@ from dq.database import edits, scripts, views
 from dq.database.connection import Connection
 from dq.errors import DqError
 from dq.progress import log, track
+from dq.spelling import option
 
 
 def is_empty(con: Connection) -> bool:
@@ -22,7 +23,7 @@ def is_current(con: Connection, path: Path) -> bool:
     if stored == 0 and not is_empty(con):
         raise DqError(
             f"{path} is a DuckDB database, but not one of dq's, so dq leaves it alone. "
-            "Give --db another file."
+            f"Give {option('db')} another file."
         )
     if stored > latest:
         raise DqError(

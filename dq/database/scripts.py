@@ -13,6 +13,7 @@ from graphlib import TopologicalSorter
 from pathlib import Path
 
 import duckdb
+import polars as pl
 
 from dq import bundled
 from dq.database.connection import Connection
@@ -80,6 +81,12 @@ def version(*paths: str) -> str:
 
 def digest(content: str) -> str:
     return hashlib.sha256(content.encode()).hexdigest()[:12]
+
+
+def frame(con: Connection, query: str, *params: object) -> pl.DataFrame:
+    """The result of a query. Its schema is what the SQL declares, whatever the rows."""
+    rows: pl.DataFrame = con.sql(query, params=params).pl()
+    return rows
 
 
 @contextmanager

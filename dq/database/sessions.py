@@ -19,6 +19,7 @@ from dq.database.connection import (
     locate,
 )
 from dq.errors import DqError
+from dq.spelling import command, option
 
 _HEADER_BYTES = 3 * 4096
 
@@ -84,7 +85,8 @@ def _existing(db: Location) -> Path:
     path = locate(db)
     if not path.exists():
         raise DqError(
-            f"There is no database at {path}. Check --db, or run `dq ingest` to start one."
+            f"There is no database at {path}. Check {option('db')}, or run {command('ingest')} to "
+            "start one."
         )
     return path
 

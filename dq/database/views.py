@@ -6,13 +6,13 @@ from posixpath import dirname
 
 import duckdb
 
-from dq import bundled
+from dq import bundled, defaults
 from dq.database import definitions, scripts
 from dq.database.connection import Connection
 from dq.errors import DqError
 from dq.progress import log
+from dq.spelling import command
 
-DEFAULT_RECIPE = "gray"
 RULES = "rules"
 
 DATASET_FOLDERS = (RULES,)
@@ -45,14 +45,14 @@ def build(con: Connection, name: str) -> None:
     built = definitions.parts(con, name)
     definitions.drop(con, name)
     definitions.create(con, name, RULES, _dataset_sql())
-    for recipe, own_sql in ({DEFAULT_RECIPE: None} | built).items():
+    for recipe, own_sql in ({defaults.RECIPE: None} | built).items():
         try:
             _create_recipe(con, name, recipe, own_sql)
         except DqError as error:
-            if recipe == DEFAULT_RECIPE:
+            if recipe == defaults.RECIPE:
                 raise
             # It may read a table of the user's that is gone, which must not lock them out.
-            log.warning("%s\nMend the recipe, and run `dq clean --recipe` again.", error)
+            log.warning("%s\nMend it, and run %s again.", error, command("clean", recipe=recipe))
 
     with scripts.using(con, name):
         con.execute("delete from main.cleansing_summary where dataset = ?", [name])

@@ -47,7 +47,7 @@ def folds(
 def describe_stored(con: Connection, dataset: str, source: str) -> pl.DataFrame:
     """Sizes, defective counts and seen data of a dataset's stored folds of the view `source`."""
     query, stored = scripts.text("folds/stored_folds.sql"), scripts.quoted(dataset, "folds")
-    described = con.sql(query, params=[source, stored]).pl()
+    described = scripts.frame(con, query, source, stored)
     return described.select(pl.lit(dataset).alias("dataset"), pl.all())
 
 

@@ -72,7 +72,7 @@ def count_seen(con: Connection, train: str, test: str) -> dict[str, Any] | None:
         'create or replace temp table "dq split" as ' + scripts.text("overlap/split.sql"),
         [quoted("dq train"), quoted("dq test")],
     )
-    [counts] = con.sql(scripts.text("overlap/split_counts.sql")).pl().to_dicts()
+    [counts] = scripts.frame(con, scripts.text("overlap/split_counts.sql")).to_dicts()
     return {"metrics": metrics, **counts}
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import polars as pl
 
 from dq.phrases import counted, heading, listed
-from dq.progress import log
+from dq.progress import closing_log as log
 from dq.spelling import option
 
 _ENOUGH_REPEATS = 5

@@ -30,5 +30,6 @@ def what_was_kept(counts: Mapping[str, Any]) -> None:
     kept = "{clean_rows} of {rows} rows and {clean_metrics} of {metrics} metrics".format(**counts)
     (log.warning if is_useless or counts["missing_left"] else log.info)(
         f"Cleansing kept {kept}{', with missing values' * bool(counts['missing_left'])}. "
-        f"{command('clean', counts['dataset'])} says why; {option('view', 'prepared')} has them all."
+        f"{command('clean', counts['dataset'])} says why; "
+        f"{option('view', 'prepared')} has them all."
     )

@@ -6,21 +6,25 @@ from pathlib import Path
 import polars as pl
 
 from dq.phrases import listed
-from dq.progress import log
+from dq.progress import closing_log, log
 
 WORST_FIRST = ("fail", "error", "warn", "pass", "skipped")
 
 
 def conclusion(results: pl.DataFrame) -> None:
     counts = Counter(results["status"])
-    log.info("%s.", ", ".join(f"{counts[name]} {name}" for name in WORST_FIRST if counts[name]))
+    closing_log.info(
+        "%s.", ", ".join(f"{counts[name]} {name}" for name in WORST_FIRST if counts[name])
+    )
     ran = results.group_by("dataset", maintain_order=True).agg(
         ran=(pl.col("status") != "skipped").sum(), rules=pl.len()
     )
     if counts.keys() <= {"skipped", "error"}:
-        log.warning("No rule of the suite could run on any dataset, so nothing was checked.")
+        closing_log.warning(
+            "No rule of the suite could run on any dataset, so nothing was checked."
+        )
     elif little := [f"{name} ({n} of {rules})" for name, n, rules in ran.rows() if 2 * n < rules]:
-        log.warning("Few of the rules could run on %s.", listed(little))
+        closing_log.warning("Few of the rules could run on %s.", listed(little))
 
 
 def not_stored(error: Exception) -> None:

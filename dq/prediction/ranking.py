@@ -23,12 +23,12 @@ from dq.spelling import option
 
 SCHEMA = pl.Schema(
     {
-        "rank": pl.Int64,
-        "row_id": pl.Int64,
-        "module": pl.String,
-        "score": pl.Float64,
-        "flagged": pl.Boolean,
-        "size": pl.Float64,
+        "rank": pl.Int64(),
+        "row_id": pl.Int64(),
+        "module": pl.String(),
+        "score": pl.Float64(),
+        "flagged": pl.Boolean(),
+        "size": pl.Float64(),
         "drivers": pl.List(pl.String),
     }
 )

@@ -65,7 +65,7 @@ def _other_projects(
     con: Connection, target: DatasetRows, names: Sequence[str], run: RunNotes
 ) -> list[DatasetRows]:
     query = scripts.text("prediction/datasets_with_metrics.sql")
-    found = con.sql(query, params=[list(target.columns)]).pl()["dataset"]
+    found = scripts.frame(con, query, list(target.columns))["dataset"]
     if found.is_empty():
         return []
     datasets = catalog.select(con, found)

@@ -110,7 +110,7 @@ def _gray2011(tables: Tables) -> Reproduction:
 
 def _hosseini2016(tables: Tables) -> Reproduction:
     figures = {
-        "figure2": hosseini_figures.every_run(tables.pop("runs"), list(hosseini2016.SCORE_TABLES)),
+        "figure2": hosseini_figures.every_run(tables.pop("runs"), list(hosseini2016.METHODS)),
         "hidden": hosseini_figures.hidden(tables["hidden"]),
     }
     headlines = {

@@ -4,7 +4,7 @@ import polars as pl
 
 from dq.presentation import cells
 from dq.presentation.cells import Cells
-from dq.progress import log
+from dq.progress import closing_log as log
 
 _MOST_RULES = 40
 _FEWEST_MODULES = 20
@@ -56,7 +56,7 @@ def of_overlap(shares: pl.DataFrame) -> Cells:
 
 
 def of_ranking(ranked: pl.DataFrame, *, has_budget: bool) -> Cells:
-    """The first modules, or all within the budget. A long name keeps its end, where the class is."""
+    """The first modules, or all within the budget. A long name keeps its end: the class."""
     top = ranked.head(max(_FEWEST_MODULES, len(ranked.filter("flagged")) if has_budget else 0))
     if len(top) < len(ranked):
         log.info("The table has the first %d modules. --format csv gives them all.", len(top))

@@ -23,8 +23,8 @@ def tables(db: Path, repeats: int, seed: int) -> dict[str, pl.DataFrame]:
     sizes = inventory.datasets(db=db)
     sizes = sizes.select("dataset", "metrics", "rows", "recorded_values", "defective_percent")
     with database.reading(db) as con:
-        removed = con.sql(scripts.text("reproduction/gray2011_removed.sql")).pl()
-        counts = con.sql(scripts.text("reproduction/gray2011_counts.sql")).pl()
+        removed = scripts.frame(con, scripts.text("reproduction/gray2011_removed.sql"))
+        counts = scripts.frame(con, scripts.text("reproduction/gray2011_counts.sql"))
     seen = overlap(repeats=_SHUFFLES, seed=seed, db=db)
     seen = seen.select("dataset", "repeated_percent", "seen_percent", "expected_percent")
     return {

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import polars as pl
 
-from dq import database
-from dq.analysis import means, statistics, stored
+from dq import comparison, database
+from dq.analysis import means, stored
 from dq.database import catalog, scripts
 from dq.experiments.experiment import experiment
 from dq.reproduction.published import beside
@@ -15,10 +15,11 @@ REPEATS = 30
 
 SCORE_TABLES = {
     "gis": "table3_gis",
-    "within_project": "table4_within_project",
     "nn_filter": "table3_nn_filter",
     "naive": "table3_naive",
+    "within_project": "table4_within_project",
 }
+METHODS = ("gis", "within_project", "nn_filter", "naive")
 _LATER = ("cla", "recommended")
 _MEASURES = ("recall", "precision", "f1", "gmean")
 
@@ -26,7 +27,7 @@ _MEASURES = ("recall", "precision", "f1", "gmean")
 def tables(db: Path, repeats: int, seed: int) -> dict[str, pl.DataFrame]:
     """The paper's results from a database of its 13 releases, and the `runs` behind them."""
     medians = experiment(
-        method=[*SCORE_TABLES, *_LATER],
+        method=[*METHODS, *_LATER],
         metrics="ck_loc",
         view="prepared",
         allow_overlap=True,
@@ -39,10 +40,12 @@ def tables(db: Path, repeats: int, seed: int) -> dict[str, pl.DataFrame]:
         runs = _runs(stored.results(con, stored.experiment(con)["experiment"]), repeats)
         for release in catalog.names(con):
             with scripts.using(con, release):
-                sizes.append(con.sql(scripts.text("reproduction/hosseini2016_table1.sql")).pl())
+                sizes.append(
+                    scripts.frame(con, scripts.text("reproduction/hosseini2016_table1.sql"))
+                )
     return {
         "table1": beside("hosseini2016_table1", pl.concat(sizes), "dataset"),
-        **{name: _scores(medians, method) for method, name in sorted(SCORE_TABLES.items())},
+        **{name: _scores(medians, method) for method, name in SCORE_TABLES.items()},
         "table5": beside("hosseini2016_table5", _tests(runs, "f1"), "against", "dataset"),
         "table6": beside("hosseini2016_table6", _tests(runs, "gmean"), "against", "dataset"),
         "hidden": _hidden(medians),
@@ -61,16 +64,9 @@ def _scores(medians: pl.DataFrame, method: str) -> pl.DataFrame:
 
 def _runs(results: pl.DataFrame, repeats: int) -> pl.DataFrame:
     """Each repeat of the paper's methods. One without chance gives the same each time."""
-    keys = ("method", "dataset", "repeat")
-    is_single = pl.len().over("method", "dataset") == 1
-    return (
-        results.filter(pl.col("method").is_in(list(SCORE_TABLES)))
-        .with_columns(
-            repeat=pl.int_ranges("repeat", pl.when(is_single).then(repeats).otherwise("repeat") + 1)
-        )
-        .explode("repeat")
-        .select(*keys, "f1", "gmean")
-    )
+    last = pl.when(pl.len().over("method", "dataset") == 1).then(repeats).otherwise("repeat")
+    runs = results.filter(pl.col("method").is_in(METHODS))
+    return runs.with_columns(pl.int_ranges("repeat", last + 1)).explode("repeat")
 
 
 def _tests(runs: pl.DataFrame, measure: str) -> pl.DataFrame:
@@ -79,9 +75,9 @@ def _tests(runs: pl.DataFrame, measure: str) -> pl.DataFrame:
     parts = {**scores.partition_by("dataset", as_dict=True), ("all",): scores}
     tests = [
         (rival, dataset, test.p_value, test.cohens_d)
-        for rival in list(SCORE_TABLES)[1:]
+        for rival in METHODS[1:]
         for (dataset,), part in parts.items()
-        for test in [statistics.paired(part["gis"], part[rival])]
+        for test in [comparison.paired(part["gis"], part[rival])]
     ]
     columns = ["against", "dataset", "p_value", "cohens_d"]
     return pl.DataFrame(tests, columns, orient="row").fill_nan(None)

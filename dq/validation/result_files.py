@@ -8,7 +8,7 @@ from xml.etree.ElementTree import Element, ElementTree, SubElement, indent
 import polars as pl
 
 from dq import database, exporting, outputs, phrases
-from dq.database import Connection
+from dq.database import Connection, scripts
 from dq.notes import validation as notes
 from dq.validation import sql_rules
 from dq.validation.suites import Suite
@@ -37,7 +37,7 @@ def failing_rows(
         else:
             ids, params = "select unnest(?)", [verdict.row_ids]
         query = f"{labelled} ({ids}) order by row_id"
-        yield con.sql(query, params=[dataset, rule.name, *params]).pl()
+        yield scripts.frame(con, query, dataset, rule.name, *params)
 
 
 def write_rows(frames: list[pl.DataFrame], file: Path, *, replace: bool) -> None:

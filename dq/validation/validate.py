@@ -21,15 +21,15 @@ from dq.validation.verdict import Verdict
 
 SCHEMA = pl.Schema(
     {
-        "dataset": pl.String,
-        "rule": pl.String,
-        "status": pl.String,
-        "violations": pl.Int64,
-        "percent": pl.Float64,
-        "severity": pl.String,
+        "dataset": pl.String(),
+        "rule": pl.String(),
+        "status": pl.String(),
+        "violations": pl.Int64(),
+        "percent": pl.Float64(),
+        "severity": pl.String(),
         "example_row_ids": pl.List(pl.Int64),
-        "detail": pl.String,
-        "description": pl.String,
+        "detail": pl.String(),
+        "description": pl.String(),
     }
 )
 

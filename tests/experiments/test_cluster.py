@@ -50,7 +50,7 @@ def test_two_workers_each_get_the_arrays_once_and_give_one_threads_results(clien
 
     dq.experiment(**STUDY, scheduler=client.scheduler.address)
     assert dq.sql(RESULTS).equals(on_one_thread)
-    for copies, tasks in client.run(count, events=["_unpack", "batch_of"]).values():
+    for copies, tasks in client.run(count, events=["_unpack", "run-"]).values():
         assert (copies, tasks > 1) == (1, True)
 
 

@@ -2,19 +2,24 @@ import shutil
 import subprocess
 from pathlib import Path
 
+import polars as pl
 import pytest
 from scipy import stats
 
 import dq
-from dq import formats
-from dq.experiments import summary, tables
+from dq.analysis import comparing, means
 from dq.measures import NAMES
-from dq.table import Table
+from dq.notes.analysis import verdict_sentences
+from dq.presentation import score_tables
+
+
+def verdict(table):
+    return list(verdict_sentences(table, means.against_baselines(table)))
 
 
 def medians(**values):
     """A table in which every measure of a method has the given value on each dataset."""
-    return Table.of_records(
+    return pl.DataFrame(
         [
             {"dataset": f"d{i}", "method": method} | dict.fromkeys(NAMES, value)
             for method, own in values.items()
@@ -25,7 +30,7 @@ def medians(**values):
 
 def test_the_verdict_names_the_methods_that_do_no_better_than_a_baseline():
     table = medians(good=[0.9, 0.5], level=[0.5, 0.7], manual_down=[0.6, 0.6], flag_all=[0.1, 0.2])
-    assert summary.verdict(table) == [
+    assert verdict(table) == [
         "Every method beats flag_all in mean F1, MCC and AUC.",
         "In mean F1, MCC and AUC, level fails to beat manual_down.",
     ]
@@ -33,14 +38,14 @@ def test_the_verdict_names_the_methods_that_do_no_better_than_a_baseline():
 
 def test_a_method_is_judged_on_the_datasets_where_it_has_a_value():
     table = medians(partial=[0.8, None], flag_all=[0.9, 0.1])
-    assert summary.verdict(table)[:2] == [
+    assert verdict(table)[:2] == [
         "In mean F1, MCC and AUC, partial fails to beat flag_all.",
         "Each method is set against a baseline on the datasets that both have.",
     ]
 
 
 def test_the_methods_in_a_table_of_means_are_averaged_over_the_same_datasets():
-    found = tables.means(medians(partial=[0.8], flag_all=[0.9, 0.1]))
+    found = score_tables.mean_scores(medians(partial=[0.8], flag_all=[0.9, 0.1]))
     assert {title: table.select("method", "f1").rows() for title, table in found.items()} == {
         "Means over 2 datasets": [("flag_all", 0.5)],
         "Means over only the 1 dataset with a result for partial (not d1)": [
@@ -51,16 +56,18 @@ def test_the_methods_in_a_table_of_means_are_averaged_over_the_same_datasets():
 
 
 def test_a_dataset_of_one_class_counts_in_no_mean():
-    rows = medians(flag_all=[0.4, 1.0]).records()
-    table = Table.of_records([rows[0], rows[1] | {"mcc": None, "auc": None}])
-    assert summary.means(table).select("datasets", "f1").rows() == [(1, 0.4)]
-    assert summary.verdict(table) == ["Means leave out d1: MCC and AUC need both classes."]
+    rows = medians(flag_all=[0.4, 1.0]).to_dicts()
+    table = pl.DataFrame([rows[0], rows[1] | {"mcc": None, "auc": None}])
+    assert means.by_method(table).select("datasets", "f1").rows() == [(1, 0.4)]
+    assert verdict(table) == ["Means leave out d1: MCC and AUC need both classes."]
 
 
 def test_a_comparison_shows_means_over_shared_datasets_and_spells_a_tiny_p():
     table = medians(good=[0.5 + i / 100 for i in range(13)], poor=[0.25] * 13 + [0.9])
-    [shown] = tables.of_comparison(summary.pairs(table, "f1", "poor"), "poor", narrow=True).values()
-    assert formats.cells(shown) == [
+    [shown] = score_tables.of_comparison(
+        comparing.pairs(table, "f1", "poor"), "poor", narrow=True
+    ).values()
+    assert [shown.headings, *shown.rows] == [
         ["Method", "Mean", "Diff.", "W/T/L", "Holm's p", "Cliff's delta"],
         ["good", "0.560", "0.310", "13/0/0", "<0.001", "1.000"],
         ["poor", "0.250", "", "", "", ""],
@@ -94,7 +101,7 @@ def test_latex_fits_the_page_of_an_article(sample, run, needs):
 
 def test_a_lower_false_alarm_rate_ranks_first():
     table = medians(loud=[0.9, 0.8, 0.7], quiet=[0.1, 0.2, 0.3])
-    [pair] = summary.pairs(table, "false_alarm_rate").records()
+    [pair] = comparing.pairs(table, "false_alarm_rate").to_dicts()
     assert (pair["method"], pair["wins"], pair["rank"], pair["against_rank"]) == ("quiet", 3, 1, 2)
 
 
@@ -114,7 +121,7 @@ def test_a_stored_experiment_is_compared_as_scipy_would(sample, run):
 
 
 def test_comparing_says_what_is_missing(sample):
-    with pytest.raises(dq.DqError, match="Run `dq experiment` first"):
+    with pytest.raises(dq.DqError, match=r"Run `dq.experiment\(\)` first"):
         dq.compare()
     dq.experiment("synth_elm", method="cla")
     for options, message in (

@@ -1,7 +1,7 @@
 import re
 import subprocess
 import sys
-from dataclasses import fields
+from dataclasses import dataclass, fields
 from statistics import median
 
 import polars as pl
@@ -14,8 +14,8 @@ from sklearn.svm import LinearSVC
 from sklearn.tree import ExtraTreeClassifier
 
 import dq
-from dq.experiments import loop
-from dq.experiments.methods import METHODS
+from dq.experiments import tasks
+from dq.experiments.methods import METHODS, Method
 from dq.learners import gis
 
 
@@ -55,12 +55,13 @@ def test_help_names_every_method_and_each_gis_setting_with_its_default(run):
 def test_gis_settings_reach_the_search_and_are_stored(add, modules, run):
     add(shop=modules(1, 200), mill=modules(2, 200))
     command = ("experiment", "--method", "gis", "--repeats", 2, "--format", "json")
-    tuned = run(*command, "--fitness", "precision", "--gis", "population=8").json
+    tuned = run(*command, "--fitness", "precision", "--set", "gis.population=8").json
     settings = {"fitness": "precision", "population": 8}
     assert dq.sql("select gis ->> 'fitness', gis ->> 'population' from experiments").rows() == [
         ("precision", "8")
     ]
     assert tuned == dq.experiment(method="gis", repeats=2, gis=settings).to_dicts()
+    assert tuned == run(*command, "--gis", "fitness=precision", "--gis", "population=8").json
     assert tuned != dq.experiment(method="gis", repeats=2).to_dicts()
 
 
@@ -111,9 +112,9 @@ def test_a_tiny_pool_is_warned_of(add, modules, caplog):
 
 def test_the_last_tasks_are_short_so_that_workers_finish_together(add, modules, monkeypatch):
     add(shop=modules(1), mill=modules(2))
-    lengths, run = [], loop.run
+    lengths, run = [], tasks.run
     monkeypatch.setattr(
-        loop, "run", lambda s, task: lengths.append(len(task.repeats)) or run(s, task)
+        tasks, "run", lambda s, task: lengths.append(len(task.repeats)) or run(s, task)
     )
     dq.experiment(method="gis", repeats=8, jobs=1)
     assert lengths[:5] == [8, 4, 2, 1, 1]
@@ -194,19 +195,34 @@ def test_a_pool_of_nothing_but_the_targets_rows_gives_no_result(add, modules):
         ({"method": LinearSVC}, "not a scikit-learn classifier"),
         ({"method": [("gis", LinearSVC())]}, "Two methods are named gis"),
         ({"metrics": "wmc,lines"}, "No dataset has the metric lines"),
-        ({"metrics": ","}, "--metrics is empty"),
+        ({"metrics": ","}, "metrics= is empty"),
         ({"metrics": "bug"}, "No dataset has the metric bug"),
         ({"view": "removed"}, "no column defective"),
-        ({"repeats": 0}, "--repeats must be"),
-        ({"seed": -1}, "--seed must be"),
-        ({"jobs": 0}, "--jobs must be"),
+        ({"repeats": 0}, "repeats= must be"),
+        ({"seed": -1}, "seed= must be"),
+        ({"jobs": 0}, "jobs= must be"),
         ({"learner": "svm"}, "no learner named"),
         ({"method": "gis", "learner": "random_forest"}, "applies only to"),
-        ({"method": "naive", "gis": {"parts": 2}}, "gis is not among the methods"),
+        ({"method": "naive", "gis": {"parts": 2}}, "not among the methods"),
         ({"gis": {"parts": "many"}}, "parts is 'many'"),
-        ({"gis": {"size": 3}}, "no GIS setting named"),
+        ({"gis": {"size": 3}}, "no setting of gis named"),
+        ({"settings": {"naive": {"size": 3}}}, "naive has no settings"),
     ],
 )
 def test_bad_settings_are_refused_with_the_reason(sample, options, message):
     with pytest.raises(dq.DqError, match=message):
         dq.experiment("synth_elm", **options)
+
+
+def test_a_new_method_gets_its_settings_with_no_change_elsewhere(add, modules, monkeypatch):
+    @dataclass(frozen=True)
+    class Limit:
+        lines: int = 100
+
+    def over_limit(method, case, seeds):
+        yield case.target[:, 0], case.target[:, 0] > method.settings.lines
+
+    monkeypatch.setitem(METHODS, "long", Method(over_limit, sees="size", settings=Limit()))
+    add(shop=modules(1))
+    table = dq.experiment(method="long", settings={"long": {"lines": "3000"}}).filter(method="long")
+    assert (table["tp"] + table["fp"]).item() == (modules(1)["loc"] > 3000).sum()

@@ -5,7 +5,7 @@ from sklearn.neighbors import KNeighborsClassifier
 
 import dq
 from dq import database
-from dq.experiments import leak_cost, stored
+from dq.analysis import stored
 
 
 def test_a_learner_that_memorises_scores_only_under_plain_folds(add, modules):
@@ -28,7 +28,7 @@ def test_the_interval_is_that_of_a_paired_t_test_and_is_stored(sample, run):
     assert (auc["low"], auc["high"]) == pytest.approx(tuple(interval))
     with database.reading(None) as con:
         [found] = stored.experiments(con, "leak_cost")
-        assert leak_cost.differences(con, found["experiment"]).records() == rows
+        assert stored.leak_costs(con, found["experiment"]).to_dicts() == rows
         assert not stored.experiments(con)
 
 

@@ -126,7 +126,7 @@ def test_one_row_with_a_gap_and_no_size_is_still_ranked():
     [
         (CK_FILE, "120%", "up to 100%"),
         (CK_FILE, "-3", "number of lines"),
-        (pl.DataFrame({"wmc": [1, 5]}), 100, "--size"),
+        (pl.DataFrame({"wmc": [1, 5]}), 100, "size="),
         (SAMPLE, None, "one file"),
         ("absent.csv", None, "does not exist. Give the path of one file"),
     ],
@@ -144,7 +144,7 @@ def test_bad_input_is_refused_with_the_reason(file, budget, message):
         (
             ["wmc", "loc"],
             {"project": "shopp"},
-            "no project shopp, so --project leaves nothing out. Did you mean shop?",
+            "no project shopp, so project= leaves nothing out. Did you mean shop?",
         ),
     ],
 )

@@ -148,7 +148,7 @@ def test_a_view_of_ones_own_gives_no_label_or_identifier_away(add, modules, spy)
     )
     dq.experiment(method="within_project", view="mine", learner=spy, **ONCE)
     assert {len(train[0]) for train, _, _ in spy.calls} == {1}
-    with pytest.raises(dq.DqError, match="--view prepared"):
+    with pytest.raises(dq.DqError, match="view='prepared'"):
         dq.experiment(view="raw")
 
 

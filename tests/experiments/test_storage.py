@@ -10,8 +10,9 @@ import pytest
 from sklearn.naive_bayes import GaussianNB
 
 import dq
-from dq import database
-from dq.experiments import loop, recording, stored, version
+from dq import bundled, database
+from dq.analysis import stored
+from dq.experiments import tasks
 
 STUDY = {"method": "gis,within_project", "repeats": 8, "jobs": 1}
 RESULTS = "select * exclude (experiment) from experiment_results order by all"
@@ -19,10 +20,10 @@ RESULTS = "select * exclude (experiment) from experiment_results order by all"
 # The process stores each result at once, and is killed on the way to its fourth task.
 KILLED = f"""
 import itertools, os, signal, dq
-from dq.experiments import loop, recording
+from dq.experiments import tasks, recording
 recording._SECONDS_BETWEEN_WRITES = recording._WORK_PER_WRITE = 0
-run, started = loop.run, itertools.count()
-loop.run = lambda *task: run(*task) if next(started) < 3 else os.kill(os.getpid(), signal.SIGKILL)
+run, started = tasks.run, itertools.count()
+tasks.run = lambda *task: run(*task) if next(started) < 3 else os.kill(os.getpid(), signal.SIGKILL)
 dq.experiment(**{STUDY})
 """
 
@@ -43,13 +44,13 @@ def _with_two_projects(two_projects, _in_an_empty_folder):
 @pytest.fixture
 def computed(monkeypatch):
     """The method of each repeat that is computed from here on."""
-    methods, run = [], loop.run
+    methods, run = [], tasks.run
 
     def counting(study, task):
         methods.extend([task.trial.method] * len(task.repeats))
         return run(study, task)
 
-    monkeypatch.setattr(loop, "run", counting)
+    monkeypatch.setattr(tasks, "run", counting)
     return methods
 
 
@@ -68,28 +69,28 @@ def test_a_killed_experiment_resumes_to_the_results_of_an_unbroken_one(computed)
 
 
 def test_ctrl_c_stores_what_has_finished(monkeypatch):
-    run = loop.run
+    run = tasks.run
 
     def until_flag_all(study, task):
         if task.trial.method == "flag_all":
             raise KeyboardInterrupt
         return run(study, task)
 
-    monkeypatch.setattr(loop, "run", until_flag_all)
+    monkeypatch.setattr(tasks, "run", until_flag_all)
     with pytest.raises(KeyboardInterrupt):
         dq.experiment(**STUDY)
     assert len(dq.sql(RESULTS).filter(method="gis")) == 16
 
 
 def test_the_database_is_free_while_the_methods_run(monkeypatch):
-    run, opened = loop.run, []
+    run, opened = tasks.run, []
 
     def opening(study, task):
         with duckdb.connect("dq.duckdb"):
             opened.append(task)
         return run(study, task)
 
-    monkeypatch.setattr(loop, "run", opening)
+    monkeypatch.setattr(tasks, "run", opening)
     dq.experiment(method="naive", jobs=1)
     assert len(opened) == 6
 
@@ -150,26 +151,40 @@ def test_editing_a_recipe_of_ones_own_makes_its_results_stale():
     assert status.rows() == [(1, "shop changed"), (2, None)]
 
 
-def test_changed_source_code_reuses_nothing(computed, monkeypatch):
-    dq.experiment(method="naive")
-    copy = Path(
-        shutil.copytree(version._PACKAGE, "copy", ignore=shutil.ignore_patterns("__pycache__"))
-    )
-    monkeypatch.setattr(version, "_PACKAGE", copy)
-    for module in (recording, stored):
-        monkeypatch.setattr(module, "method_version", version.method_version.__wrapped__)
-    dq.experiment(method="naive")
-    assert computed.count("naive") == 2
+@pytest.fixture
+def edit_source(monkeypatch):
+    """`edit_source(file, old, new)` changes the source that the methods' version is taken from."""
+    ignored = shutil.ignore_patterns("__pycache__")
+    copy = Path(shutil.copytree(bundled._PACKAGE, "copy", ignore=ignored))
+    monkeypatch.setattr(bundled, "_PACKAGE", copy)
 
-    with (copy / "learners" / "naive_bayes.py").open("a") as source:
-        source.write("LEAST_DEVIATION = 1\n")
+    def edit(file, old, new):
+        source = (copy / file).read_text(encoding="utf-8")
+        assert old in source
+        (copy / file).write_text(source.replace(old, new), encoding="utf-8")
+        stored.method_version.cache_clear()
+
+    yield edit
+    stored.method_version.cache_clear()
+
+
+def test_changed_source_code_reuses_nothing(computed, edit_source):
+    dq.experiment(method="naive")
+    edit_source("learners/recommended.py", "RIDGE = 1.0", "RIDGE = 2.0")
     dq.experiment(method="naive")
     assert computed.count("naive") == 4
     with database.reading(None) as con:
-        assert [row["stale_reason"] for row in stored.experiments(con)] == [
-            None,
-            "the methods changed",
-        ]
+        reasons = [row["stale_reason"] for row in stored.experiments(con)]
+    assert reasons == [None, "the methods changed"]
+
+
+def test_changed_docstrings_notes_and_tables_leave_results_current(computed, edit_source):
+    dq.experiment(method="naive")
+    edit_source("learners/recommended.py", '"""The recommended', '# A comment.\n"""Our')
+    edit_source("notes/experiments.py", "Left out", "Omitted")
+    edit_source("presentation/score_tables.py", "Means over", "Averages over")
+    dq.experiment(method="naive")
+    assert computed.count("naive") == 2
 
 
 @pytest.mark.parametrize("own", [{"method": ["naive", GaussianNB()]}, {"learner": GaussianNB()}])

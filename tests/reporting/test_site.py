@@ -12,7 +12,8 @@ from hypothesis import strategies as st
 
 import dq
 from dq.database.catalog import Dataset
-from dq.reporting import pages, releases
+from dq.presentation import pages
+from dq.presentation.report import releases
 
 SMALL = """
     name,loc,wmc,bug

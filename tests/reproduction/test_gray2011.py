@@ -6,16 +6,16 @@ import pytest
 from sklearn.base import clone
 
 import dq
-from dq.reproduction import artificial
+from dq.reproduction import random_data
 
 
 @pytest.fixture(scope="module")
 def gray(data, tmp_path_factory):
     """The reproduction, with one repetition of a smaller forest."""
     out = tmp_path_factory.mktemp("gray")
-    forest = clone(artificial.LEARNERS["forest"]).set_params(n_estimators=25)
+    forest = clone(random_data.LEARNERS["forest"]).set_params(n_estimators=25)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setitem(artificial.LEARNERS, "forest", forest)
+        patch.setitem(random_data.LEARNERS, "forest", forest)
         values = dq.reproduce("gray2011", out=out, repeats=1)
 
     def column(table, quantity, of="dq"):
@@ -73,7 +73,7 @@ def test_the_gain_vanishes_under_leak_free_folds(gray):
 
 
 def test_the_artificial_data_is_as_the_paper_describes():
-    metrics, defective = artificial.random_data(25, seed=0)
+    metrics, defective = random_data.random_data(25, seed=0)
     assert metrics.shape == (1250, 10)
     assert defective.sum() == 625
     assert len({row.tobytes() for row in metrics[defective]}) == 500

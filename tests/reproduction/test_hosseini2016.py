@@ -5,6 +5,7 @@ from pathlib import Path
 from statistics import fmean
 from types import SimpleNamespace
 
+import polars as pl
 import pytest
 
 import dq
@@ -98,7 +99,7 @@ def test_a_terminal_gets_ours_beside_the_papers_within_100_columns(data, run):
 
 
 def test_a_difference_is_ours_less_the_papers():
-    ours = [{"repeated_rows": "25 %", "forest_percent": 70.04}]
+    ours = pl.DataFrame({"repeated_rows": ["25 %"], "forest_percent": [70.04]})
     assert published.beside("gray2011_forest", ours, "repeated_rows").rows() == [
         ("25 %", 70.04, 65.2, 4.8)
     ]
@@ -106,7 +107,7 @@ def test_a_difference_is_ours_less_the_papers():
 
 @pytest.mark.parametrize(
     ("paper", "repeats", "message"),
-    [("gray", None, "Choose from gray2011"), ("gray2011", 0, "--repeats must be")],
+    [("gray", None, "Choose from gray2011"), ("gray2011", 0, "repeats= must be")],
 )
 def test_a_bad_request_is_refused_before_any_work(paper, repeats, message):
     with pytest.raises(dq.DqError, match=message):

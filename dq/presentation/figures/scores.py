@@ -7,7 +7,7 @@ import polars as pl
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from dq.analysis.statistics import Ranking
+from dq.comparison import Ranking
 from dq.measures import Floats
 from dq.presentation.figures import drawing
 from dq.presentation.figures.drawing import BLUE, INK, SKY, VERMILION

@@ -22,7 +22,7 @@ def gather(con: Connection, summary: dict[str, Any], runs: list[Run]) -> dict[st
         """The stored counts tell which queries would find nothing, and those are not run."""
         return answer(con, f"report/{file}.sql", *params, schema=name) if only_if else None
 
-    [source] = con.sql("from main.datasets where dataset = ?", params=[name]).pl().to_dicts()
+    [source] = scripts.frame(con, "from main.datasets where dataset = ?", name).to_dicts()
     repeats = answer(con, "report/repeats.sql", schema=name)
     current = [run for run in runs if not run.is_outdated]
     example_ids = [i for run in current for rule in run.rules for i in _example_ids(rule)]
@@ -82,7 +82,7 @@ def _examples(
     if not row_ids:
         return {}
     query = f"from {scripts.quoted(dataset, 'prepared')} where row_id in (select unnest(?))"
-    found = con.sql(query, params=[row_ids]).pl()
+    found = scripts.frame(con, query, row_ids)
     metrics = [column for column in found.columns if column not in ("row_id", "defective")]
     examples = {}
     for run in runs:

@@ -6,7 +6,8 @@ from typing import Any
 
 import polars as pl
 
-from dq.analysis import comparing, means, statistics
+from dq import comparison
+from dq.analysis import comparing, means
 from dq.notes.analysis import verdict_sentences
 from dq.phrases import heading
 from dq.presentation import pages, paper_files, score_tables
@@ -62,7 +63,7 @@ def _statistics(folder: Path, medians: pl.DataFrame) -> dict[str, Any]:
     }
     return {
         "ranking": ranking,
-        "alpha": statistics.ALPHA,
+        "alpha": comparison.ALPHA,
         "diagram": paper_files.save_figure(folder, "critical_difference", diagram, ["PDF"]),
         "tests": {m: paper_files.save_table(folder, f"tests_{m}", t) for m, t in tests.items()},
     }

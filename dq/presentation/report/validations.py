@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from dq.database import Connection
+from dq.database import Connection, scripts
 from dq.notes.validation import WORST_FIRST
 from dq.presentation import pages
 from dq.progress import track
@@ -50,7 +50,7 @@ def stored_runs(con: Connection) -> list[Run]:
     """By dataset, suite and view."""
     query = "from main.validations order by dataset, suite, view_name, rule_number"
     key = ["dataset", "suite", "view_name"]
-    runs = con.sql(query).pl().rows_by_key(key, named=True, include_key=True)
+    runs = scripts.frame(con, query).rows_by_key(key, named=True, include_key=True)
     return [Run(dataset, suite, view, rules) for (dataset, suite, view), rules in runs.items()]
 
 
