@@ -1,15 +1,24 @@
 """Stored experiments, read back from an open connection."""
 
+from functools import cache
 from typing import Any
 
 import polars as pl
 
+from dq import bundled
 from dq.database import Connection, scripts
 from dq.errors import DqError
-from dq.method_version import method_version
 from dq.spelling import command
 
 _CONFIDENCE = 0.95
+
+
+@cache
+def method_version() -> str:
+    """A digest of the code that computes scores, so that nobody can forget to raise a number."""
+    return bundled.code_version(
+        "measures.py", "leakage/folds.py", "learners/**/*.py", "experiments/*.py"
+    )
 
 
 def experiments(con: Connection, made_by: str = "experiment") -> list[dict[str, Any]]:

@@ -9,10 +9,10 @@ from typing import Any
 import cloudpickle
 from distributed import Client, KilledWorker, as_completed
 
+from dq.analysis.stored import method_version
 from dq.errors import DqError
 from dq.experiments import tasks
 from dq.experiments.plan import Study, Trial
-from dq.method_version import method_version
 from dq.notes import experiments as notes
 from dq.progress import track
 

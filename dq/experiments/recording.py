@@ -18,7 +18,6 @@ from dq.analysis import stored
 from dq.database import Connection, Location, scripts
 from dq.errors import DqError
 from dq.experiments.plan import Study, Trial
-from dq.method_version import method_version
 from dq.notes.experiments import not_stored, stored_as
 
 _SECONDS_BETWEEN_WRITES = 5
@@ -153,7 +152,7 @@ def _describe(
         "learner": learner,
         "settings": json.dumps(settings, default=float),
         "estimators": json.dumps(own) if own else None,
-        "method_version": method_version(),
+        "method_version": stored.method_version(),
         "sql_version": sql_version,
     }
     libraries = [np.__version__, learner != defaults.LEARNER and metadata.version("scikit-learn")]

@@ -20,9 +20,7 @@ def conclusion(results: pl.DataFrame) -> None:
         ran=(pl.col("status") != "skipped").sum(), rules=pl.len()
     )
     if counts.keys() <= {"skipped", "error"}:
-        closing_log.warning(
-            "No rule of the suite could run on any dataset, so nothing was checked."
-        )
+        closing_log.warning("No rule could run on any dataset, so nothing was checked.")
     elif little := [f"{name} ({n} of {rules})" for name, n, rules in ran.rows() if 2 * n < rules]:
         closing_log.warning("Few of the rules could run on %s.", listed(little))
 
