@@ -27,7 +27,9 @@ CALLS = {
 @pytest.mark.parametrize("call", CALLS.values(), ids=CALLS)
 def test_a_results_schema_does_not_depend_on_the_data(sample, call):
     # It has no size, no repeats and no metric that a rule names.
-    plain = pl.DataFrame({"a": range(20), "b": [x * x % 7 / 2 for x in range(20)], "bug": 0})
+    plain = pl.DataFrame(
+        {"a": [x * x % 29 for x in range(20)], "b": [x * x % 7 / 2 for x in range(20)], "bug": 0}
+    )
     dq.ingest(plain, name="plain")
     schema = call("plain").schema
     assert schema == call("synth_rover").schema

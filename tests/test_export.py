@@ -85,7 +85,7 @@ def test_weka_opens_the_arff(shop, needs, view, rows):
 
 def test_a_file_is_replaced_only_on_request(shop):
     Path("a.csv").write_text("mine")
-    with pytest.raises(DqError, match="--replace"):
+    with pytest.raises(DqError, match="replace=True"):
         dq.export("shop", "a.csv")
     assert Path("a.csv").read_text() == "mine"
     dq.export("shop", "a.csv", replace=True)

@@ -50,7 +50,7 @@ def test_a_failure_while_writing_leaves_the_earlier_folder():
 
 def test_a_file_is_replaced_only_when_told():
     Path("out").write_text("mine")
-    with pytest.raises(DqError, match="--replace"), outputs.new_file(Path("out"), replace=False):
+    with pytest.raises(DqError, match="replace=True"), outputs.new_file(Path("out"), replace=False):
         pass
     with outputs.new_file(Path("out"), replace=True) as draft:
         draft.write_text("new")

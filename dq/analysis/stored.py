@@ -1,6 +1,5 @@
 """Stored experiments, read back from an open connection."""
 
-from functools import cache
 from typing import Any
 
 import polars as pl
@@ -13,7 +12,6 @@ from dq.spelling import command
 _CONFIDENCE = 0.95
 
 
-@cache
 def method_version() -> str:
     """A digest of the code that computes scores, so that nobody can forget to raise a number."""
     return bundled.code_version(

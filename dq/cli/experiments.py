@@ -1,6 +1,7 @@
 """Commands that learn from the datasets: experiments, comparisons and predictions."""
 
 import re
+from dataclasses import fields
 from functools import partial
 from pathlib import Path
 from typing import Annotated
@@ -13,8 +14,14 @@ from dq.cli.options import Collection, Datasets, Db, Folds, Format, Seed, View
 from dq.cli.printing import show, show_titled
 from dq.column_options import ColumnOptions
 from dq.errors import DqError
+from dq.learners.gis_settings import GisSettings
 
 app = Typer()
+
+_GIS = ", ".join(
+    f"{each.name}={','.join(each.default) if isinstance(each.default, tuple) else each.default}"
+    for each in fields(GisSettings)
+)
 
 Metrics = Annotated[
     str, Option(metavar="M", help="all that are shared, ck_loc, or names such as wmc,loc.")
@@ -54,20 +61,11 @@ def experiment(
     seed: Seed = defaults.SEED,
     learner: Learner = defaults.LEARNER,
     fitness: Annotated[
-        str | None,
-        Option(
-            metavar="F", help="What GIS maximises: f1_gmean (the default), mcc, precision, auc."
-        ),
+        str | None, Option(metavar="F", help="What GIS maximises: f1_gmean, mcc, precision or auc.")
     ] = None,
     gis: Annotated[
         list[str] | None,
-        Option(
-            metavar="NAME=VALUE",
-            help="A setting of GIS, as often as needed. The defaults: parts=5, neighbours=5, "
-            "distances=euclidean,manhattan,chebyshev, population=30, chromosome_share=0.05, "
-            "generations=20, elites=2, tournament_size=2, mutation_probability=0.05, "
-            "mutation_count=1, tolerance=0.0001, fitness=f1_gmean.",
-        ),
+        Option(metavar="NAME=VALUE", help=f"A setting of GIS. Repeatable. Defaults: {_GIS}."),
     ] = None,
     settings: Annotated[
         list[str] | None,

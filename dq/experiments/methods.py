@@ -77,7 +77,7 @@ def _unlearned(
 
 
 METHODS = {
-    "gis": Method(_gis, "other_projects", has_chance=True, settings=gis.Settings()),
+    "gis": Method(_gis, "other_projects", has_chance=True, settings=gis.GisSettings()),
     "nn_filter": Method(_nn_filter, "other_projects", takes_learner=True),
     "naive": Method(_whole_pool, "other_projects", takes_learner=True),
     "within_project": Method(_whole_pool, "folds", has_chance=True, takes_learner=True),

@@ -72,7 +72,7 @@ def test_the_number_of_duplicates_does_not_depend_on_the_label(ingest_csv):
 
 def test_a_view_that_is_not_built_names_its_recipe(ingest_csv):
     ingest_csv("d", PAIRS)
-    with pytest.raises(dq.DqError, match="dq clean --recipe shepperd`"):
+    with pytest.raises(dq.DqError, match=r"dq.clean\(recipe='shepperd'\)"):
         dq.load("d", "shepperd_d2")
 
 

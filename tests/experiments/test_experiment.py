@@ -47,7 +47,7 @@ def test_the_gis_study_imports_neither_scikit_learn_nor_scipy_stats(sample):
 def test_help_names_every_method_and_each_gis_setting_with_its_default(run):
     text = "".join(run("experiment", "--help").stdout.split())
     assert all(method in text for method in METHODS)
-    for setting in fields(gis.Settings):
+    for setting in fields(gis.GisSettings):
         default = ",".join(setting.default) if setting.name == "distances" else setting.default
         assert f"{setting.name}={default}" in text
 

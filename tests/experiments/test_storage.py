@@ -162,10 +162,10 @@ def edit_source(monkeypatch):
         source = (copy / file).read_text(encoding="utf-8")
         assert old in source
         (copy / file).write_text(source.replace(old, new), encoding="utf-8")
-        stored.method_version.cache_clear()
+        bundled.code_version.cache_clear()
 
     yield edit
-    stored.method_version.cache_clear()
+    bundled.code_version.cache_clear()
 
 
 def test_changed_source_code_reuses_nothing(computed, edit_source):

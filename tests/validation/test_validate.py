@@ -150,7 +150,7 @@ def test_failing_rows_and_junit_keep_text_as_text(rows):
     [cases] = ElementTree.parse("junit.xml").getroot()
     assert [cases.get(key) for key in ("tests", "failures", "skipped")] == ["3", "1", "1"]
     assert cases[0].get("name") == '=1+1 <b>&"\\x1b'
-    with pytest.raises(dq.DqError, match="--replace"):
+    with pytest.raises(dq.DqError, match="replace=True"):
         dq.validate(suite=file, junit="junit.xml")
 
 

@@ -1,8 +1,6 @@
 """Genetic Instance Selection (Hosseini, Turhan and Mäntylä 2016). `prepare`, then `predict`."""
 
 from dq.learners.gis.search import Search, Selection, predict, prepare, select
-from dq.learners.gis.settings import GisSettings
+from dq.learners.gis_settings import GisSettings
 
-Settings = GisSettings
-
-__all__ = ["GisSettings", "Search", "Selection", "Settings", "predict", "prepare", "select"]
+__all__ = ["GisSettings", "Search", "Selection", "predict", "prepare", "select"]

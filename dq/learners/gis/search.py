@@ -12,7 +12,7 @@ from dq.learners.coding import Coded, Rows, distinct, encode
 from dq.learners.gis.chromosomes import Genes
 from dq.learners.gis.evolution import SearchRules, evolve
 from dq.learners.gis.fitness import fitness_named
-from dq.learners.gis.settings import GisSettings
+from dq.learners.gis_settings import GisSettings
 from dq.measures import Flags, Floats
 
 MOST_PAIRS = 100_000_000

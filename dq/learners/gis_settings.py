@@ -1,11 +1,9 @@
-"""The parameters of GIS."""
+"""The parameters of GIS. They stand apart from it, so that `--help` shows them without numba."""
 
 from dataclasses import dataclass
 from numbers import Integral, Real
 
 from dq.errors import DqError, unknown
-from dq.learners import neighbours
-from dq.learners.gis.fitness import FITNESSES
 
 
 @dataclass(frozen=True)
@@ -31,6 +29,9 @@ class GisSettings:
     fitness: str = "f1_gmean"
 
     def __post_init__(self) -> None:
+        from dq.learners import neighbours
+        from dq.learners.gis.fitness import FITNESSES
+
         self._check("parts", Integral, 1, 1_000_000)
         self._check("neighbours", Integral, 1, 1_000)
         self._check("population", Integral, 2, 1_000)
