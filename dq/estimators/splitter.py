@@ -1,6 +1,7 @@
 """Leak-free folds for scikit-learn, assigned by the same SQL as `dq folds`."""
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,9 @@ from sklearn.utils import check_array, check_consistent_length, check_random_sta
 from dq import database
 from dq.errors import DqError
 from dq.leakage import folds
+from dq.spelling import option
+
+_KEYWORDS = {"folds": "n_splits", "repeats": "n_repeats", "seed": "random_state"}
 
 
 class LeakFreeKFold(BaseCrossValidator):  # type: ignore[misc]
@@ -24,7 +28,8 @@ class LeakFreeKFold(BaseCrossValidator):  # type: ignore[misc]
     """
 
     def __init__(self, n_splits: int = 10, *, n_repeats: int = 1, random_state: Any = 0) -> None:
-        folds.check_settings(n_splits, n_repeats, seed=0)
+        with _own_keywords():
+            folds.check_settings(n_splits, n_repeats, seed=0)
         self.n_splits = n_splits
         self.n_repeats = n_repeats
         self.random_state = random_state
@@ -45,7 +50,7 @@ class LeakFreeKFold(BaseCrossValidator):  # type: ignore[misc]
         seed = self.random_state
         if not isinstance(seed, int | np.integer):
             seed = check_random_state(seed).randint(2**31)
-        with database.scratch() as con:
+        with _own_keywords(), database.scratch() as con:
             assigned = folds.assign(
                 con,
                 metrics,
@@ -57,3 +62,15 @@ class LeakFreeKFold(BaseCrossValidator):  # type: ignore[misc]
         for fold_of in assigned:
             for fold in range(1, self.n_splits + 1):
                 yield fold_of == fold
+
+
+@contextmanager
+def _own_keywords() -> Iterator[None]:
+    """An error of `dq.folds` names its options, which scikit-learn calls otherwise."""
+    try:
+        yield
+    except DqError as error:
+        message = str(error)
+        for name, keyword in _KEYWORDS.items():
+            message = message.replace(option(name), f"{keyword}=")
+        raise DqError(message) from None

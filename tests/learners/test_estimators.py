@@ -64,3 +64,12 @@ def test_a_grid_search_sets_the_parameters_of_gis(pool):
 def test_a_bad_parameter_is_refused_on_fitting(estimator, pool):
     with pytest.raises(dq.DqError, match="Give a whole number"):
         estimator.fit(*pool)
+
+
+@pytest.mark.parametrize(
+    "settings", [{"n_splits": 1}, {"n_splits": 500}, {"n_repeats": 0}, {"random_state": -1}]
+)
+def test_an_error_of_the_splitter_names_its_own_keyword(settings, pool):
+    [keyword] = settings
+    with pytest.raises(dq.DqError, match=keyword):
+        list(dq.LeakFreeKFold(**settings).split(*pool))
