@@ -5,8 +5,8 @@ import json
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
+from dq import scratch_folders
 from dq.errors import DqError
 from dq.spelling import option
 
@@ -81,8 +81,9 @@ def _drafts(folder: Path, goal: Path) -> Iterator[Path]:
     """A scratch folder inside `folder`, so that moving a file out of it is atomic."""
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        with TemporaryDirectory(prefix=".dq-draft-", dir=folder) as drafts:
-            yield Path(drafts)
+        with scratch_folders.reserved(folder, "draft") as drafts:
+            drafts.mkdir(mode=0o700)
+            yield drafts
     except OSError as error:
         raise DqError(f"Could not write {goal}: {error.strerror or error}.") from error
 

@@ -28,7 +28,7 @@ LAYERS = [
     {"comparison"},
     {"measures", "outputs"},
     {"errors", "progress", "bundled", "column_options"},
-    {"phrases", "spelling", "defaults"},
+    {"phrases", "spelling", "defaults", "scratch_folders"},
 ]
 WORKFLOWS = set().union(*LAYERS[3:7])
 LEVEL = {part: level for level, parts in enumerate(LAYERS) for part in parts}

@@ -4,13 +4,15 @@ import os
 import re
 import tempfile
 import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from weakref import WeakSet
 
 import duckdb
 
-from dq import defaults
+from dq import defaults, scratch_folders
+from dq.database import locks
 from dq.errors import DqError
 from dq.progress import log
 from dq.spelling import option
@@ -27,6 +29,7 @@ MEMORY = "dq memory"
 MEMORY_VARIABLE = "DQ_MEMORY_LIMIT"
 
 _PATIENCE_SECONDS = 10
+_THIS_PROCESS = "a DuckDB connection of this process"
 _connections: WeakSet[Connection] = WeakSet()
 
 
@@ -39,7 +42,8 @@ def locate(db: Location) -> Path:
     return Path(db or os.environ.get("DQ_DB") or defaults.DATABASE).expanduser()
 
 
-def in_memory(beside: Path | None = None) -> Connection:
+@contextmanager
+def in_memory(beside: Path | None = None) -> Iterator[Connection]:
     """A connection with dq's settings and no file. It spills into the folder `beside` if it can."""
     settings: dict[str, str | bool | int | float | list[str]] = {
         "autoinstall_known_extensions": False,
@@ -53,29 +57,36 @@ def in_memory(beside: Path | None = None) -> Connection:
         con = duckdb.connect(config=settings)
     except duckdb.Error as error:
         raise DqError(f"{MEMORY_VARIABLE} is {limit!r}. Give a size, such as 1GB.") from error
-    # DuckDB makes it if it needs it. Its own choice of name would be shared by all readers.
-    folder = beside if beside and os.access(beside, os.W_OK) else tempfile.gettempdir()
-    con.execute("set temp_directory = ?", [str(Path(folder, f".dq-spill-{os.urandom(8).hex()}"))])
-    con.execute(
-        f"set enable_progress_bar = false; attach ':memory:' as \"{MEMORY}\"; "
-        f'use "{MEMORY}"; detach memory'
-    )
-    _connections.add(con)
-    return con
+    folder = beside if beside and os.access(beside, os.W_OK) else Path(tempfile.gettempdir())
+    with ExitStack() as stack, closing(con):
+        try:
+            # DuckDB makes it if it needs it. Its own choice of name would be shared by all readers.
+            spill = str(stack.enter_context(scratch_folders.reserved(folder, "spill")))
+        except OSError:
+            spill = ""  # A full disk has no room to spill, but can still be read.
+        con.execute("set temp_directory = ?", [spill])
+        con.execute(
+            f"set enable_progress_bar = false; attach ':memory:' as \"{MEMORY}\"; "
+            f'use "{MEMORY}"; detach memory'
+        )
+        _connections.add(con)
+        yield con
 
 
-def connect(path: Path, *, read_only: bool) -> Connection:
+@contextmanager
+def connect(path: Path, *, read_only: bool) -> Iterator[Connection]:
     """Open `path`, waiting a little if another program, such as a second dq, holds it."""
     _check_place(path)
     if not read_only and path.exists() and not os.access(path, os.W_OK):
         raise LockedError(f"{path} is read-only. Copy it, or make it writable.")
-    con = in_memory(path.resolve().parent)
-    try:
+    with in_memory(path.resolve().parent) as con:
         _attach(con, path, read_only)
-    except BaseException:
-        con.close()
-        raise
-    return con
+        try:
+            yield con
+        finally:
+            if read_only:
+                with locks.keeping_read_lock(path):
+                    con.close()
 
 
 def interrupt_all() -> None:
@@ -104,7 +115,8 @@ def _attach(con: Connection, path: Path, read_only: bool) -> None:
         except duckdb.Error as error:
             holder = _holder(path, error)
         # A shell is held open by a person, who will not close it in the next few seconds.
-        if not holder.startswith("python") or time.monotonic() > (deadline or float("inf")):
+        is_staying = holder.startswith("duckdb") or holder == _THIS_PROCESS
+        if is_staying or time.monotonic() > (deadline or float("inf")):
             raise LockedError(
                 f"{path} is open in {holder}. Close it there and try again. A shell started with "
                 "`duckdb -readonly` lets dq read, but not write."
@@ -123,7 +135,7 @@ def _holder(path: Path, error: duckdb.Error) -> str:
     if "Could not set lock" in message:
         return "another program"
     if "file handle conflict" in message:
-        return "a DuckDB connection of this process"
+        return _THIS_PROCESS
     if "not a valid DuckDB database" in message:
         remedy = f"Give {option('db')} another file."
         raise DqError(f"{path} is not a DuckDB database. {remedy}") from error

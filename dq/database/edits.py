@@ -1,4 +1,4 @@
-"""Raw tables that someone has edited outside dq, whose views and counts must follow."""
+"""Datasets whose `raw` or `prepared` was edited outside dq: their views and counts must follow."""
 
 import duckdb
 
@@ -7,11 +7,29 @@ from dq.database.connection import Connection, explain
 from dq.errors import DqError
 from dq.progress import log
 
+_BROKEN = (duckdb.ProgrammingError, duckdb.DataError)
+
 
 def find(con: Connection) -> list[str]:
-    """The datasets whose rows are not as dq last saw them."""
+    """The datasets whose rows or columns are not as dq last saw them."""
     stored = con.sql("select dataset, checksum from main.datasets order by dataset").fetchall()
     return [name for name, checksum in stored if not checksum or _checksum(con, name) != checksum]
+
+
+def unreadable(con: Connection) -> list[str]:
+    """The datasets whose `prepared` fails. That would abort a transaction, so ask outside one."""
+    failed = []
+    for (name,) in con.sql("select dataset from main.datasets").fetchall():
+        try:
+            con.sql(f"select max(columns(*)) from {scripts.quoted(name, 'prepared')}").fetchall()
+        except _BROKEN:
+            failed.append(name)
+    return failed
+
+
+def mark_broken(con: Connection, name: str) -> None:
+    """Have a dataset refused until it can be rebuilt."""
+    con.execute("update main.datasets set checksum = null where dataset = ?", [name])
 
 
 def follow(con: Connection) -> None:
@@ -22,13 +40,13 @@ def follow(con: Connection) -> None:
                 _check_row_ids(con, name)
                 views.build(con, name)
         except (duckdb.Error, DqError) as error:
-            con.execute("update main.datasets set checksum = null where dataset = ?", [name])
+            mark_broken(con, name)
             reason = explain(error) if isinstance(error, duckdb.Error) else error
             log.warning("%s was edited, and its views cannot be rebuilt. %s", name, reason)
         else:
             log.warning(
-                "%s.raw was edited, so dq rebuilt its views, counts and folds. Its stored results "
-                "describe the old rows: run them again.",
+                "%s.raw was edited, or prepared was redefined, so dq rebuilt its views, counts and "
+                "folds. Its stored results describe the old rows: run them again.",
                 name,
             )
 
@@ -36,7 +54,7 @@ def follow(con: Connection) -> None:
 def _checksum(con: Connection, name: str) -> str | None:
     try:
         return views.checksum(con, name)
-    except (duckdb.BinderException, duckdb.CatalogException, duckdb.ConversionException):
+    except _BROKEN:
         return None
 
 

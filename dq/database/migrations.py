@@ -40,12 +40,15 @@ def upgrade(con: Connection) -> None:
     if not pending and _stored_versions(con) == versions:
         return
 
+    broken = edits.unreadable(con) if stored else []
     with scripts.transaction(con):
         for number, folder in enumerate(pending, start=stored + 1):
             con.execute(scripts.text(f"migrations/{folder}"))
             con.execute("insert into dq_migrations values (?, current_localtimestamp())", [number])
         views.build_main(con)
         # An edited dataset may be past building, which must not hold up the others.
+        for name in broken:
+            edits.mark_broken(con, name)
         edited = edits.find(con)
         names = [name for (name,) in con.sql("select dataset from datasets").fetchall()]
         for name in track(names, "Rebuilding views") if names else ():

@@ -1,14 +1,17 @@
-"""The ways to hold the database open. Each yields a file whose views are up to date."""
+"""The ways to hold the database open. Each yields a file whose views are up to date.
+
+Threads that want the same file take turns.
+"""
 
 import os
 import time
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 
 import duckdb
 
-from dq.database import edits, migrations, scripts
+from dq.database import edits, locks, migrations, scripts
 from dq.database.connection import (
     Connection,
     Location,
@@ -27,9 +30,8 @@ _HEADER_BYTES = 3 * 4096
 @contextmanager
 def reading(db: Location) -> Iterator[Connection]:
     """Read-only, so that it works beside other readers. It never creates a file."""
-    path = _existing(db)
-    with _plain_errors():
-        with closing(connect(path, read_only=True)) as con:
+    with _plain_errors(), _turn_at(db) as path:
+        with connect(path, read_only=True) as con:
             if migrations.is_current(con, path) and (_is_as_left(con, path) or not edits.find(con)):
                 yield con
                 return
@@ -38,37 +40,34 @@ def reading(db: Location) -> Iterator[Connection]:
                 pass
         except LockedError as error:
             raise LockedError(f"dq must bring its views up to date first, but {error}") from error
-        with closing(connect(path, read_only=True)) as con:
+        with connect(path, read_only=True) as con:
             yield con
 
 
 @contextmanager
 def writing(db: Location, *, create: bool = False) -> Iterator[Connection]:
     """One transaction, committed if the block succeeds. Failing, it leaves no new file behind."""
-    path = locate(db) if create else _existing(db)
-    if create:
-        _clear_if_never_begun(path)
-    is_new = not path.exists()
-    with _plain_errors(), closing(connect(path, read_only=False)) as con:
-        # A second dq may have filled the file while this one waited for it.
-        is_new = is_new and migrations.is_empty(con)
-        try:
-            _bring_up_to_date(con, path)
-            with scripts.transaction(con):
-                yield con
-        except BaseException:
-            if is_new:
-                _delete(con, path)
-            raise
-        if not _is_as_left(con, path):
-            _close_and_stamp(con, path)
+    with _plain_errors(), _turn_at(db, create=create) as path:
+        is_new = not path.exists()
+        with connect(path, read_only=False) as con:
+            # A second dq may have filled the file while this one waited for it.
+            is_new = is_new and migrations.is_empty(con)
+            try:
+                _bring_up_to_date(con, path)
+                with scripts.transaction(con):
+                    yield con
+            except BaseException:
+                if is_new:
+                    _delete(con, path)
+                raise
+            if not _is_as_left(con, path):
+                _close_and_stamp(con, path)
 
 
 @contextmanager
 def editing(db: Location) -> Iterator[Connection]:
     """Writable, for a user's own statements. Like a shell's, they are checked at the next open."""
-    path = _existing(db)
-    with _plain_errors(), closing(connect(path, read_only=False)) as con:
+    with _plain_errors(), _turn_at(db) as path, connect(path, read_only=False) as con:
         _bring_up_to_date(con, path)
         yield con
 
@@ -76,19 +75,23 @@ def editing(db: Location) -> Iterator[Connection]:
 @contextmanager
 def scratch() -> Iterator[Connection]:
     """An in-memory database with dq's tables and macros, for data that is in no file."""
-    with _plain_errors(), closing(in_memory()) as con:
+    with _plain_errors(), in_memory() as con:
         migrations.upgrade(con)
         yield con
 
 
-def _existing(db: Location) -> Path:
+@contextmanager
+def _turn_at(db: Location, *, create: bool = False) -> Iterator[Path]:
     path = locate(db)
-    if not path.exists():
-        raise DqError(
-            f"There is no database at {path}. Check {option('db')}, or run {command('ingest')} to "
-            "start one."
-        )
-    return path
+    with locks.turn(path):
+        if create:
+            _clear_if_never_begun(path)
+        elif not path.exists():
+            raise DqError(
+                f"There is no database at {path}. Check {option('db')}, or run "
+                f"{command('ingest')} to start one."
+            )
+        yield path
 
 
 def _clear_if_never_begun(path: Path) -> None:

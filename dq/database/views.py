@@ -1,5 +1,6 @@
 """Everything that dq derives from a dataset's `prepared` view."""
 
+import json
 from functools import cache
 from itertools import dropwhile
 from posixpath import dirname
@@ -61,6 +62,10 @@ def build(con: Connection, name: str) -> None:
             [name],
         )
         con.execute(scripts.text("datasets/record_hashes.sql"), [name, checksum(con, name)])
+    is_first = "dataset = $1 and first_prepared is null"
+    if con.execute(f"select 1 from main.datasets where {is_first}", [name]).fetchall():
+        record = f"update main.datasets set first_prepared = $2 where {is_first}"
+        con.execute(record, [name, _prepared(con, name)])
     _reassign_folds(con, name)
 
 
@@ -96,10 +101,16 @@ def assign_folds(
 
 
 def checksum(con: Connection, name: str) -> str:
-    """A digest of the rows of `raw`. It also fails if `prepared` cannot be read."""
+    """A digest of the rows of `raw`, and of `_prepared` if that is not as dq first saw it.
+
+    So an untouched dataset has the checksum that format 1 gave it, and its results stay current.
+    This fails if `prepared` cannot be read.
+    """
     con.sql(f"from {scripts.quoted(name, 'prepared')}")
-    [(digest,)] = con.execute("from main.row_checksum(?)", [scripts.quoted(name, "raw")]).fetchall()
-    return str(digest)
+    query = "select max(first_prepared) from main.datasets where dataset = ?"
+    [(first,)] = con.execute(query, [name]).fetchall()
+    rows, now = _row_checksum(con, name, "raw"), first and _prepared(con, name)
+    return rows if now == first else f"{rows}-{now}"
 
 
 def drop(con: Connection, name: str) -> None:
@@ -115,6 +126,18 @@ def drop(con: Connection, name: str) -> None:
         log.warning("Your own objects stay in schema %s: %s.", name, ", ".join(n for (n,) in own))
     else:
         con.execute(f"drop schema if exists {scripts.quoted(name)}")
+
+
+def _prepared(con: Connection, name: str) -> str:
+    """A digest of the rows of `prepared`, and of the names and types of its columns and raw's."""
+    tables = (con.sql(f"from {scripts.quoted(name, table)}") for table in ("raw", "prepared"))
+    columns = [(table.columns, [*map(str, table.types)]) for table in tables]
+    return scripts.digest(json.dumps([columns, _row_checksum(con, name, "prepared")]))
+
+
+def _row_checksum(con: Connection, name: str, table: str) -> str:
+    [(digest,)] = con.execute("from main.row_checksum(?)", [scripts.quoted(name, table)]).fetchall()
+    return str(digest)
 
 
 @cache

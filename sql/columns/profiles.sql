@@ -17,7 +17,16 @@ create macro constant_metrics(source) as table
 
 create macro repeated_metrics(source) as table
     with profile as (
-        select bit_xor(hash(hash(row_id, columns(*)::double)))
+        -- As doubles, so that 1 equals 1.0. From 2^53 on, those cannot tell whole numbers apart.
+        select
+            bit_xor(hash(hash(
+                row_id,
+                columns(*)::double,
+                case
+                    when abs(columns(*)::double) >= 9007199254740992
+                        then try_cast(columns(*) as hugeint)
+                end
+            )))
         from query_table(source)
     ),
 

@@ -143,3 +143,14 @@ def test_rules_of_ones_own_can_be_listed_over_the_clean_rows(ingest_csv):
     ingest_csv("d", "a,b,bug\n 3,2,1\n 99,4,0\n 1,6,0")
     dq.sql("create view d.mine as select row_id, a > 9 as breaks_a from d.clean")
     assert dq.sql("from broken_rules('d.mine')").rows() == [(2, "a", "breaks a")]
+
+
+@pytest.mark.parametrize("large", [2**53, -(2**53) - 1, 2**62])
+def test_metrics_and_rows_that_differ_by_one_stay_however_large(ingest_csv, large):
+    rows = f"{large},{large + 1},{large},0\n{large + 1},{large + 1},{large + 1},0\n5,5,5,1"
+    ingest_csv("d", f"a,b,c,bug\n{rows}", keep=["a", "b", "c"])
+    assert dq.load("d").drop("defective").rows() == [
+        (1, large, large + 1),
+        (2, large + 1, large + 1),
+        (3, 5, 5),
+    ]

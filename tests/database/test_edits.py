@@ -30,6 +30,44 @@ def test_results_of_the_old_rows_are_marked(edit):
     assert not dq.sql(current).item()
 
 
+SWAP = "; ".join(
+    f"alter table d.raw rename {names}" for names in ("a to z", "flat to a", "z to flat")
+)
+REDEFINE = (
+    "use d; create or replace view prepared as select row_id, {}, bug > 0 as defective from raw"
+)
+
+
+@pytest.mark.parametrize(
+    ("sql", "kept", "rows"),
+    [
+        (SWAP, ["flat"], 3),
+        ("alter table d.raw alter a type integer", ["a"], 3),
+        ("alter table d.raw alter a type double", ["a"], 3),
+        ("alter table d.raw add note varchar", ["a"], 3),
+        (REDEFINE.format("a, flat * row_id as flat"), ["a", "flat"], 4),
+        (REDEFINE.format("a as b, flat"), ["b"], 3),
+        (REDEFINE.format("a") + "; alter table raw drop flat", ["a"], 3),
+    ],
+)
+def test_a_change_of_columns_or_of_prepared_is_an_edit(edit, caplog, sql, kept, rows):
+    dq.validate(suite="ml_ready")
+    edit(sql)
+    assert dq.load("d").columns == ["row_id", *kept, "defective"]
+    assert len(dq.load("d")) == dq.clean()["clean_rows"].item() == rows
+    assert not dq.sql("select bool_or(is_current) from validations").item()
+    edit("create table mine (a integer)")
+    dq.datasets()
+    assert caplog.text.count("was edited") == 1
+
+
+def test_undoing_an_edit_makes_the_results_current_again(edit):
+    dq.validate(suite="ml_ready")
+    for is_current in (False, True):
+        edit(SWAP)
+        assert dq.sql("select bool_and(is_current) from validations").item() == is_current
+
+
 def test_folds_stay_free_of_leaks(edit):
     dq.folds(folds=3)
     edit("update d.raw set a = 1 where row_id = 4")
@@ -45,14 +83,15 @@ def test_a_users_own_tables_are_no_edit(edit, run):
     ("damage", "repair"),
     [
         ("alter table d.raw rename a to z", "alter table d.raw rename z to a"),
+        (REDEFINE.format("(a || 'x')::integer as a"), REDEFINE.format("a")),
         ("insert into d.raw (a) values (9)", "delete from d.raw where row_id is null"),
     ],
 )
 def test_a_dataset_that_cannot_be_rebuilt_is_refused_until_it_is_repaired(edit, damage, repair):
     edit(damage)
-    with pytest.raises(dq.DqError, match="dq remove d"):
+    with pytest.raises(dq.DqError, match=r"dq.remove\('d'\)"):
         dq.load("d")
-    with pytest.raises(dq.DqError, match="dq remove d"):
+    with pytest.raises(dq.DqError, match=r"dq.remove\('d'\)"):
         dq.export("d", "d.parquet")
     edit(repair)
     assert len(dq.load("d")) == 3

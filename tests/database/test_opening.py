@@ -1,7 +1,11 @@
 """A database that is held by someone else, or is not dq's at all."""
 
+import os
+import shutil
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
 
 import duckdb
@@ -33,6 +37,50 @@ def test_beside_a_read_only_shell_all_but_writing_works(sample, open_shell, run)
 def test_a_connection_of_the_same_process_is_not_written_under(sample):
     with duckdb.connect("dq.duckdb"), pytest.raises(dq.DqError, match="connection of this process"):
         dq.folds()
+
+
+def can_be_written(shell):
+    return not subprocess.run([shell, "dq.duckdb", "select 1"], capture_output=True).returncode
+
+
+@pytest.mark.parametrize("read_only", [True, False])
+@pytest.mark.parametrize("operation", [dq.datasets, dq.folds])
+def test_a_connection_of_the_same_process_keeps_its_lock(sample, shell, read_only, operation):
+    with duckdb.connect("dq.duckdb", read_only=read_only):
+        with suppress(dq.DqError):
+            operation()
+        assert not can_be_written(shell)
+    assert can_be_written(shell)
+    assert len(dq.folds("synth_elm")) == 1
+
+
+@pytest.mark.parametrize(
+    ("job", "table"),
+    [
+        (dq.folds, "fold_settings"),
+        (lambda name: dq.validate(name, suite="ml_ready"), "validation_results"),
+        (lambda name: dq.experiment(name, method="cla"), "experiment_results"),
+    ],
+)
+def test_threads_take_turns(sample, job, table):
+    names = ["synth_birch", "synth_cedar", "synth_elm", "synth_rover"]
+    with ThreadPoolExecutor(4) as threads:
+        assert all(len(result) for result in threads.map(job, names))
+    assert sorted(set(dq.sql(f"from {table}")["dataset"])) == names
+
+
+def test_dq_waits_for_a_python_of_any_name(sample, caplog):
+    python = shutil.copy(Path(sys.executable).resolve(), "Python")  # As on macOS.
+    hold = "import duckdb, time; c = duckdb.connect('dq.duckdb'); print(flush=True); time.sleep(1)"
+    found = {"PYTHONHOME": sys.base_prefix, "PYTHONPATH": os.pathsep.join(sys.path)}
+    options = {"env": os.environ | found, "stdout": subprocess.PIPE}
+    with (
+        subprocess.Popen([f"./{python}", "-c", hold], **options) as holder,
+        caplog.at_level("INFO", "dq"),
+    ):
+        holder.stdout.readline()
+        assert len(dq.datasets()) == 9
+    assert "Waiting for Python" in caplog.text
 
 
 def test_commands_started_at_once_take_turns():

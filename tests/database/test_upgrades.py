@@ -36,6 +36,14 @@ def test_format_1_opens_with_its_data_and_results(format_1, caplog):
     assert set(dq.sql("from experiment_medians")["method"]) == {"cla", "manual_down", "flag_all"}
 
 
+def test_an_upgraded_database_notices_a_change_of_columns_and_nothing_else(format_1, caplog):
+    current = "select count(*) from validations where is_current"
+    dq.sql("create table more_notes (note varchar)")
+    assert (dq.sql(current).item(), "edited" in caplog.text) == (7, False)
+    dq.sql("alter table shop_1_0.raw rename name to class")
+    assert (dq.sql(current).item(), "edited" in caplog.text) == (0, True)
+
+
 def test_a_later_migration_and_changed_views_leave_everything_whole(format_1, state, later_dq):
     before = state()
     done = subprocess.run([*later_dq(), "list"], capture_output=True, text=True, check=True)
@@ -46,7 +54,8 @@ def test_a_later_migration_and_changed_views_leave_everything_whole(format_1, st
 
     after = state()
     assert {row[:2] for row in before.pop("views")} < {row[:2] for row in after["views"]}
-    assert [row[:-1] for row in after["main.datasets"]] == before.pop("main.datasets")
+    [was], [now] = before.pop("main.datasets"), after["main.datasets"]
+    assert now[: len(was)] == was
     kept = [table for table in before if not table.startswith("main.dq_")]
     assert len(kept) > 10
     assert {table: after[table] for table in kept} == {table: before[table] for table in kept}
@@ -69,6 +78,14 @@ def test_a_dataset_that_was_broken_in_the_shell_does_not_stop_an_upgrade(format_
     done = subprocess.run([*later_dq(), "list"], capture_output=True, text=True, check=True)
     assert "cannot be rebuilt" in done.stderr
     assert query("select licence from datasets") == [("unknown",)]
+
+
+def test_a_label_retyped_past_reading_does_not_stop_an_upgrade(format_1, shell, later_dq):
+    dq.datasets()
+    retype = "alter table shop_1_0.raw alter bug type date using '2020-01-01'::date"
+    subprocess.run([shell, "dq.duckdb", retype], check=True)
+    done = subprocess.run([*later_dq(), "list"], capture_output=True, text=True, check=True)
+    assert "cannot be rebuilt" in done.stderr
 
 
 def test_a_migration_that_fails_changes_nothing(format_1, state, later_dq):
