@@ -8,17 +8,18 @@ from typing import Annotated, Any
 from typer import Option
 
 from dq import spelling
-from dq.column_options import USAGES
+from dq.column_options import Usage, usages
 from dq.errors import DqError
 
 
 def with_column_flags(command: Callable[..., None]) -> Callable[..., None]:
     """Put the flags in place of the command's parameter `columns`, which gets those given."""
+    options = usages(signature(command).parameters["columns"].annotation)
 
     @wraps(command)
     def run(**arguments: Any) -> None:
         columns = {}
-        for name in USAGES:
+        for name in options:
             value = arguments.pop(name, None)
             if arguments.pop(f"no_{name}", False):
                 if value is not None:
@@ -33,15 +34,15 @@ def with_column_flags(command: Callable[..., None]) -> Callable[..., None]:
     parameters = [
         parameter.replace(kind=Parameter.KEYWORD_ONLY)
         for own in signature(command).parameters.values()
-        for parameter in (_flags() if own.name == "columns" else [own])
+        for parameter in (_flags(options) if own.name == "columns" else [own])
     ]
     run.__signature__ = signature(command).replace(parameters=parameters)  # type: ignore[attr-defined]
     run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
     return run
 
 
-def _flags() -> Iterator[Parameter]:
-    for name, usage in USAGES.items():
+def _flags(options: dict[str, Usage]) -> Iterator[Parameter]:
+    for name, usage in options.items():
         if usage.is_repeatable:
             yield _flag(name, list[str] | None, None, usage.metavar, f"{usage.help} Repeatable.")
         elif usage.help:

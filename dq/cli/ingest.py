@@ -8,7 +8,7 @@ from typer import Argument, Option
 
 from dq.cli import options, printing
 from dq.cli.column_flags import with_column_flags
-from dq.column_options import ColumnOptions
+from dq.column_options import IngestOptions
 
 app = typer.Typer()
 
@@ -28,7 +28,7 @@ def ingest(
         str | None, Option(metavar="N", help="The dataset's name, if not its file's.")
     ] = None,
     *,
-    columns: ColumnOptions,
+    columns: IngestOptions,
     replace: options.Replace = False,
     db: options.Db = None,
     format: options.Format = "table",

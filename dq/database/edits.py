@@ -35,6 +35,7 @@ def mark_broken(con: Connection, name: str) -> None:
 def follow(con: Connection) -> None:
     """Rebuild each edited dataset. One that cannot be rebuilt is marked, to be refused."""
     for name in find(con):
+        con.execute("update main.datasets set is_edited = true where dataset = ?", [name])
         try:
             with scripts.transaction(con):
                 _check_row_ids(con, name)

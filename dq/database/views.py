@@ -10,6 +10,7 @@ import duckdb
 from dq import bundled, defaults
 from dq.database import definitions, scripts
 from dq.database.connection import Connection
+from dq.database.modules_view import create_modules
 from dq.errors import DqError
 from dq.progress import log
 from dq.spelling import command
@@ -45,6 +46,7 @@ def build(con: Connection, name: str) -> None:
     """Build the rule views and Gray's stages, then whatever else the dataset had been given."""
     built = definitions.parts(con, name)
     definitions.drop(con, name)
+    create_modules(con, name)
     definitions.create(con, name, RULES, _dataset_sql())
     for recipe, own_sql in ({defaults.RECIPE: None} | built).items():
         try:

@@ -1,13 +1,19 @@
 """The files of a collection: from the data folder, or downloaded into it and checked."""
 
 import os
+import shutil
+import time
 from collections.abc import Mapping
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from dq.errors import DqError
 from dq.outputs import sha256
 
 _TIMEOUT_SECONDS = 30
+_PASSING_ANSWERS = (408, 429, 500, 502, 503, 504)
+PAUSES_SECONDS = (1, 4)
+"""Before each further try, after an error that may pass."""
 
 
 def data_folder() -> Path:
@@ -34,13 +40,13 @@ def fetch(member: Mapping[str, str]) -> Path:
 
 
 def _download(url: str, digest: str, path: Path) -> None:
-    import pooch
-
-    pooch.get_logger().setLevel("WARNING")
     new_folders = [folder for folder in path.parents if not folder.exists()]
-    downloader = pooch.HTTPDownloader(timeout=_TIMEOUT_SECONDS, chunk_size=1 << 16)
     try:
-        pooch.retrieve(url, f"sha256:{digest}", path.name, path.parent, downloader=downloader)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with TemporaryDirectory(prefix=".dq-", dir=path.parent) as draft:
+            # pooch's file is for its owner alone. A copy is as readable as the umask allows.
+            private = _retrieve(url, digest, Path(draft))
+            shutil.copyfile(private, Path(draft, "copy")).replace(path)
     except (OSError, ValueError) as error:
         for folder in filter(Path.exists, new_folders):
             folder.rmdir()
@@ -48,6 +54,25 @@ def _download(url: str, digest: str, path: Path) -> None:
             f"Could not download {path.name}: {_cause(error)}. Fetch it by hand from\n  {url}\n"
             f"and save it as\n  {path}\nor set DQ_DATA to a folder that has it."
         ) from error
+
+
+def _retrieve(url: str, digest: str, folder: Path) -> str:
+    import pooch
+
+    pooch.get_logger().setLevel("WARNING")
+    downloader = pooch.HTTPDownloader(timeout=_TIMEOUT_SECONDS, chunk_size=1 << 16)
+    pauses = list(PAUSES_SECONDS)
+    while True:
+        try:
+            return str(
+                pooch.retrieve(url, f"sha256:{digest}", "fetched", folder, downloader=downloader)
+            )
+        except OSError as error:
+            response = getattr(error, "response", None)
+            is_final = response is not None and response.status_code not in _PASSING_ANSWERS
+            if is_final or error.filename or not pauses:
+                raise
+            time.sleep(pauses.pop(0))
 
 
 def _cause(error: Exception) -> str:

@@ -11,7 +11,6 @@ from dq import bundled
 from dq.errors import DqError
 
 _OWN_COLUMNS = ("row_id", "defective")
-_SIGNS_OF_A_FAMILY = 2
 
 
 def plain(name: str) -> str:
@@ -24,6 +23,7 @@ def plain(name: str) -> str:
     return re.sub(r"[\W_]+", "_", spelt_out).strip("_")
 
 
+@cache
 def key(name: str) -> str:
     """What the spellings of one name share.
 
@@ -34,28 +34,20 @@ def key(name: str) -> str:
 
 
 @cache
-def known_metrics() -> frozenset[str]:
-    """The metrics of the public collections, which are neither labels nor identifiers."""
-    return frozenset(row["metric"] for row in bundled.rows("metric_names.csv"))
+def known_kinds() -> dict[str, str]:
+    """The metrics that dq knows in any file, each with its kind."""
+    return {row["metric"]: row["kind"] for row in bundled.rows("metric_names.csv")}
 
 
-def canonical(columns: Collection[str], own_names: Mapping[str, str]) -> dict[str, str]:
-    """The canonical name of each column. Two columns may share one.
+def canonical(columns: Collection[str], special: Mapping[str, str]) -> dict[str, str]:
+    """The canonical name of each column, if `special` gives it no other. Two may share one.
 
-    >>> list(canonical(["loc", "n", "v(g)", "uniq_Op"], {}).values())
-    ['loc_total', 'halstead_length', 'cyclomatic_complexity', 'num_unique_operators']
-    >>> list(canonical(["loc", "n", "WMC", "Lines"], {"lines": "number_of_lines"}).values())
-    ['loc', 'n', 'wmc', 'number_of_lines']
+    >>> list(canonical(["loc", "n", "v(g)", "Lines"], {"lines": "number_of_lines"}).values())
+    ['loc', 'n', 'cyclomatic_complexity', 'number_of_lines']
     """
-    keys = {column: key(column) for column in columns}
-    present = set(keys.values())
-    signs = Counter(row["family"] for name, row in _spellings(in_family=False) if name in present)
-    metrics = {name: row["metric"] for name, row in _spellings(in_family=False)}
-    for name, row in _spellings(in_family=True):
-        if signs[row["family"]] >= _SIGNS_OF_A_FAMILY:
-            metrics[name] = row["metric"]
-    metrics |= {key(name): plain(metric) for name, metric in own_names.items()}
-    return {column: metrics.get(keys[column]) or plain(column) or "metric" for column in columns}
+    metrics = {key(row["name"]): row["metric"] for row in bundled.rows("metric_names.csv")}
+    metrics |= {key(name): plain(metric) for name, metric in special.items()}
+    return {column: metrics.get(key(column)) or plain(column) or "metric" for column in columns}
 
 
 def distinct(wanted: Mapping[str, str]) -> dict[str, str]:
@@ -89,9 +81,3 @@ def read(path: Path) -> dict[str, str]:
         if not (row.get("name") and row.get("metric")):
             raise DqError(f"{path}, line {number}, lacks a name or its metric. {form}")
     return {row["name"]: row["metric"] for row in rows}
-
-
-@cache
-def _spellings(*, in_family: bool) -> list[tuple[str, dict[str, str]]]:
-    rows = bundled.rows("metric_names.csv")
-    return [(key(row["name"]), row) for row in rows if bool(row["only_in_family"]) == in_family]

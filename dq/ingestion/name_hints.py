@@ -25,6 +25,7 @@ _PATTERNS: dict[Hint, str] = {
     "label": rf"""
         (is|has|contains|real|actual)?_?({_BUG}s?|buggy|bugged|defective|faulty)(_?{_COUNT})?
         | {_COUNT}_?(of)?_?({_BUG}|error)s? | error_?count | problems
+        | (is|has)_?(issue|error|failure)s? | (is_?)?(error|failure)_?prone(ness)?
         | (is_?)?{_BUG}_?(label|class|flag|prone|proneness|inducing|introducing)
     """,
     "class": r"class | label | target | outcome",
@@ -67,6 +68,44 @@ SIZES = re.compile(
     r"|(locexecutable|lloc|.*logicallinesofcode|countline|lines|size|lt)"
 )
 """The keys of size metrics. An earlier group is a better measure."""
+
+TIMES = re.compile(r"(author.*)|(commit.*)|(date|datetime|timestamp|time)|((?!year).*)|(year)")
+"""The names of dates. An earlier group is likelier to be the time of the row."""
+
+DATE_OF_A_FIX = re.compile(r"fix|bug|defect|fault|clos|resol|report")
+DATE_OF_AN_EDIT = re.compile(r"modif|updat|chang|last|access")
+CHURN = [
+    re.compile(rf"{short}|((num_?)?(lines?|loc)_?)?({words})(_?(lines|loc))?")
+    for short, words in (
+        ("la", "add|added|additions|insertions"),
+        ("ld", "del|deleted|deletions|removed"),
+    )
+]
+"""The names of the lines that a change adds, and of those that it deletes."""
+
+_MODULES = {
+    "function": r"(function|method)(_?name)?",
+    "class": r"(qualified_?)?class(_?name)?",
+    "file": r"(source_?)?file(_?(name|path))? | (rel(ative)?_?)?path",
+    "": r"(module|package|component|entity|long|qualified)(_?name)? | name(_?\d)?",
+    "change": r"commit(_?(id|hash|sha))? | hash | sha1?",
+}
+
+
+def rank(groups: re.Pattern[str], name: str) -> int:
+    """The number of the group that `name` matches, or 0."""
+    match = groups.fullmatch(name)
+    return (match.lastindex or 0) if match else 0
+
+
+def module_level(name: str) -> str | None:
+    """The level of the modules that a column so called names: "" for any, None if it names none.
+
+    >>> [module_level(name) for name in ("class_name", "filepath", "name", "author")]
+    ['class', 'file', '', None]
+    """
+    matches = (level for level in _MODULES if re.fullmatch(_MODULES[level], name, re.VERBOSE))
+    return next(matches, None)
 
 
 def hint(name: str) -> Hint | None:

@@ -1,129 +1,137 @@
-"""One source becomes a schema with `raw` and `prepared`, and rows in the catalogue."""
+"""One source becomes schemas with `raw` and `prepared`, and rows in the catalogue."""
 
-import json
+from collections.abc import Collection
+from dataclasses import replace
 from typing import Any
 
-from duckdb import ConstantExpression
-
 from dq import readers
-from dq.column_options import ColumnOptions, several
-from dq.database import Connection, catalog, scripts
+from dq.column_options import ColumnOptions, IngestOptions, several
+from dq.database import Connection, scripts, views
+from dq.database.modules_view import create_modules
 from dq.database.scripts import quoted
 from dq.errors import DqError
-from dq.ingestion import editions, given_options, projects, raw_columns, roles, sources
-from dq.ingestion.label_choice import Label, choose_label
-from dq.ingestion.roles import Roles
+from dq.ingestion import (
+    content_tests,
+    given_options,
+    label_choice,
+    layouts,
+    module_facts,
+    raw_columns,
+    recording,
+    roles,
+    sources,
+    splitting,
+    times,
+)
+from dq.ingestion.layouts import Layout
+from dq.ingestion.recording import Decisions
 from dq.ingestion.sources import Source
 from dq.notes import ingestion as notes
 from dq.spelling import option
 
 
 def read_file(con: Connection, file: Any, name: str, options: ColumnOptions) -> None:
-    """Read one file or frame into a scratch database as the dataset `name`, as `prepare` does."""
-    prepare(con, sources.single(file, name), given_options.checked(options))
+    """Read one file or frame into a scratch database as the one dataset `name`."""
+    given = given_options.checked(options, ColumnOptions)
+    prepare(con, sources.single(file, name), given | {"by": False})
+    create_modules(con, name)
 
 
-def prepare(con: Connection, source: Source, options: ColumnOptions) -> None:
-    """Create `raw` and `prepared`, and record the dataset and its roles. No stage is built."""
+def prepare(
+    con: Connection, source: Source, options: IngestOptions, replaced: Collection[str] = ()
+) -> list[str]:
+    """Create `raw` and `prepared` for each dataset of a source, and record it. No stage is built.
+
+    The result is their names. Only those of `replaced` may be the names of present schemas.
+    """
     con.execute(f"create schema if not exists {quoted(source.name)}")
-    loaded = readers.load(
-        con,
-        source.content,
-        quoted(source.name, "raw"),
-        header=options.get("header", True),
-        text=(*several(options.get("ids")), *several(options.get("drop"))),
-        sheet=options.get("sheet"),
-    )
+    loaded, layout = _load(con, source, options)
     notes.how_read(source.name, loaded.notes)
     try:
         with scripts.using(con, source.name):
-            label, assigned = _assign_roles(con, source.name, loaded, options)
-            _record(con, source, loaded, options, label, assigned)
+            decided = _decide(con, source.name, loaded, layout, options)
+            by = splitting.keys(con, list(decided.roles), decided.module, decided.level, options)
+            _warn_of_releases(source.name, decided, by, options)
+            if not by:
+                recording.record(con, source, loaded, decided, options)
+                return [source.name]
+            parts = splitting.parts(con, source.name, by, layout)
+        for part in parts:
+            splitting.copy_rows(con, source.name, part, may_exist=part.name in replaced)
+            with scripts.using(con, part.name):
+                recording.create_prepared(con, decided.label, decided.roles)
+                recording.record(con, source, loaded, decided, options, part)
     except DqError as error:
         raise DqError(f"{source.origin}: {error}") from error
+    views.drop(con, source.name)
+    notes.split(source.name, [column.name for column in by], len(parts))
+    return [part.name for part in parts]
 
 
-def _assign_roles(
-    con: Connection, name: str, loaded: readers.Loaded, options: ColumnOptions
-) -> tuple[Label | None, Roles]:
-    described = raw_columns.describe(con, loaded, given_options.own_names(options))
-    label = choose_label(con, name, described, options)
-    assigned = roles.by_name(described, label, options)
-    _create_prepared(con, label, assigned)
-    if found := roles.by_content(con, assigned, label, loaded.rows):
-        assigned |= found
-        con.execute("drop view prepared")
-        _create_prepared(con, label, assigned)
-        notes.not_metrics(name, roles.listed(found))
-    return label, assigned
-
-
-def _create_prepared(con: Connection, label: Label | None, assigned: Roles) -> None:
-    metrics = [
-        f"main.flag_number(raw.{quoted(column.name)}) as {quoted(name)}"
-        if column.is_flag
-        else f"raw.{quoted(column.name)} as {quoted(name)}"
-        for column, name in roles.named_metrics(assigned).items()
-    ]
-    if not metrics:
-        raise DqError(
-            f"No column is a metric: {roles.listed(assigned)}. "
-            f"Use {option('keep')} for any that is one."
-        )
-    defective = "null::boolean"
-    if label:
-        positive = f", {ConstantExpression(label.positive)}" if label.rule == "is_positive" else ""
-        defective = f"main.{label.rule}(raw.{quoted(label.column)}{positive})"
-    con.execute(
-        f"create view prepared as select row_id, {', '.join(metrics)}, {defective} as defective "
-        "from raw"
+def _load(con: Connection, source: Source, options: IngestOptions) -> tuple[readers.Loaded, Layout]:
+    """Create `raw`. A layout gives the names of its columns if its tool writes none."""
+    if chosen := options.get("layout"):
+        layout: Layout | None = layouts.named(str(chosen))
+    else:
+        layout = layouts.of_first_line(source.path) if source.path else None
+    header = layout.facts.get("header", []) if layout else []
+    raw = quoted(source.name, "raw")
+    loaded = readers.load(
+        con,
+        source.content,
+        raw,
+        header=options.get("header", True) and not header,
+        text=[*given_options.identifiers(options), *several(options.get("drop"))],
+        sheet=options.get("sheet"),
     )
-    con.execute(scripts.text("ingestion/comments.sql"))
+    if layout and header:
+        if len(header) != len(loaded.columns):
+            raise DqError(
+                f"{source.origin} has {len(loaded.columns)} columns, but the layout {layout.name} "
+                f"names {len(header)}."
+            )
+        for old, new in zip(loaded.columns, header, strict=True):
+            con.execute(f"alter table {raw} rename {quoted(old)} to {quoted(new)}")
+        loaded = replace(loaded, columns=dict(zip(header, loaded.columns.values(), strict=True)))
+    return loaded, layout or layouts.of_header(loaded.columns)
 
 
-def _record(
-    con: Connection,
-    source: Source,
-    loaded: readers.Loaded,
-    options: ColumnOptions,
-    label: Label | None,
-    assigned: Roles,
+def _decide(
+    con: Connection, name: str, loaded: readers.Loaded, layout: Layout, options: IngestOptions
+) -> Decisions:
+    """Decide once for the whole file, so that its datasets agree. This leaves `prepared` built."""
+    columns = raw_columns.describe(con, loaded, layout, given_options.own_names(options))
+    label = label_choice.choose_label(con, columns, layout, options)
+    # A file whose label is not wanted may have one all the same, and copies of it.
+    is_unwanted = options.get("label") is False
+    known = label_choice.suspected_label(con, columns, layout, options) if is_unwanted else label
+    assigned = roles.by_name(columns, known, options)
+    recording.create_prepared(con, known, assigned)
+    if found := content_tests.new_roles(con, assigned, known, loaded.rows):
+        notes.not_metrics(name, roles.listed(found))
+    assigned |= found
+    if known != label:
+        assigned = roles.without_label(assigned)
+    if found or known != label:
+        recording.create_prepared(con, label, assigned)
+    if label:
+        notes.doubts_on_label(name, label.name, label.is_by_position, label.has_clean_rows)
+
+    undecided = [column for column, role in assigned.items() if not role.tells_of_label]
+    module = module_facts.naming_columns(undecided, layout, options)
+    level = module_facts.level(module, layout)
+    time = times.choose_time(con, assigned, level, loaded.rows, layout, options, bool(label))
+    assigned = roles.with_identifiers(assigned, module, time and time.column)
+    size = roles.size(assigned, layout, options)
+    effort = module_facts.effort_sql(con, assigned, size, level, layout, options)
+    return Decisions(layout, label, assigned, size, module, level, time, effort)
+
+
+def _warn_of_releases(
+    name: str, decided: Decisions, by: Collection[raw_columns.RawColumn], options: IngestOptions
 ) -> None:
-    metrics = roles.named_metrics(assigned)
-    edition = editions.recognise(con, loaded.rows, metrics.values())
-    dataset = {
-        "dataset": source.name,
-        "project": catalog.dataset_name(options.get("project") or "")
-        or (edition and edition.project)
-        or _project(source, loaded, assigned),
-        "source": str(source.path.resolve()) if source.path else source.origin,
-        "sha256": source.sha256,
-        "label": label and label.column,
-        "positive": label and label.positive,
-        "size": roles.size(assigned, options),
-        "identifiers": roles.identifiers(assigned, options),
-        "options": json.dumps(options),
-        "edition": edition and edition.name,
-        "edition_note": edition and edition.note,
-    }
-    column_roles = {
-        "column_name": [column.name for column in assigned],
-        "role": [role.kind for role in assigned.values()],
-        "metric": [metrics.get(column) for column in assigned],
-        "reason": [role.reason for role in assigned.values()],
-    }
-    con.execute(scripts.text("ingestion/record_dataset.sql"), [dataset])
-    con.execute(scripts.text("ingestion/record_roles.sql"), [source.name, column_roles])
-
-
-def _project(source: Source, loaded: readers.Loaded, assigned: Roles) -> str:
-    for column in assigned:
-        is_project = column.hint == "project" and not column.canonical.startswith("name")
-        if is_project and column.text and column.text.different > 1:
-            notes.several_projects(source.name, column.name)
-    if stated := projects.stated_in(list(assigned)):
-        return projects.project([stated], folder=stated)
-    is_renamed = catalog.dataset_name(loaded.stem or "") != source.name
-    titles = [source.name if is_renamed else None, loaded.stem, loaded.relation]
-    folder = source.path.resolve().parent.name if source.path else ""
-    return projects.project([title for title in titles if title], folder)
+    """Without names or times, nothing shows whether one module is there in several releases."""
+    version = splitting.version_column(list(decided.roles))
+    is_mixed = version and version.text and version.text.different > 1 and version not in by
+    if version and is_mixed and not (decided.module or decided.time or "by" in options):
+        notes.several_releases(name, version.name, option("by", version.name))

@@ -1,8 +1,10 @@
 """What to ingest: files, folders, a collection, the sample or a frame, each under its name."""
 
+import hashlib
 import os
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -27,6 +29,10 @@ class Source:
     content: Any
     """A `Path`, or a Polars, pandas or Arrow frame."""
     sha256: str | None = None
+    title: str | None = None
+    """The name that the user gave it, as they spelt it."""
+    is_named_alone: bool = False
+    """Whether it is all that the call names, and not one of a folder or several."""
 
     @property
     def path(self) -> Path | None:
@@ -41,19 +47,23 @@ class Source:
 
 def gather(paths: Any, collection: str | None, name: str | None) -> list[Source]:
     """Each source once, under the name that it asks for."""
+    named = []
     if _is_frame(paths):
         if not name:
             raise DqError("A frame needs a name for its dataset: dq.ingest(frame, name='shop').")
-        found = [Source(name, paths)]
+        found = [Source(name, paths, is_named_alone=True)]
     else:
-        found = [_of_file(file) for path in _paths(paths, collection) for file in _files(path)]
+        named = _paths(paths, collection)
+        found = [_of_file(file) for path in named for file in _files(path)]
+    if len(named) == 1 and named[0].is_file() and not collection:
+        found = [replace(found[0], is_named_alone=True)]
     for member in track(catalog.members(collection), "Fetching") if collection else ():
         found.append(Source(member["dataset"], downloads.fetch(member), member["sha256"]))
 
     if name is not None:
         if len(found) > 1:
             raise DqError(f"{option('name')} names one dataset, but there are {len(found)} files.")
-        found = [replace(found[0], name=catalog.dataset_name(name))]
+        found = [replace(found[0], name=catalog.dataset_name(name), title=name)]
     distinct: dict[tuple[str, str | None], Source] = {}
     for source in found:
         distinct.setdefault((source.name, source.sha256), source)
@@ -69,6 +79,28 @@ def single(file: Any, name: str) -> Source:
         what = "is not a file" if path.exists() else "does not exist"
         raise DqError(f"{file} {what}. Give the path of one file of metrics, such as class.csv.")
     return replace(_of_file(path), name=name)
+
+
+def is_sample(source: Source) -> bool:
+    """Whether it is a file of the bundled sample, under any name."""
+    return source.sha256 in _sample_hashes()
+
+
+def collection_project(source: Source) -> str | None:
+    """The project of a collection's file whose name does not tell it, wherever the file is."""
+    members = (row for row in catalog.collections() if row["sha256"] == source.sha256)
+    return next((row.get("project") for row in members), None)
+
+
+@cache
+def _sample_hashes() -> frozenset[str]:
+    """With either ending of lines, as git and editors change them."""
+    contents = (
+        ending.join(file.read_bytes().splitlines()) + ending
+        for file in (bundled.DATA / "sample").rglob("*.csv")
+        for ending in (b"\n", b"\r\n")
+    )
+    return frozenset(hashlib.sha256(content).hexdigest() for content in contents)
 
 
 def _is_frame(given: Any) -> bool:

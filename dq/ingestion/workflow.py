@@ -1,19 +1,22 @@
 """`dq ingest`: every source of a call is loaded, or none is."""
 
+from collections.abc import Collection
 from typing import Any, Unpack
 
 import polars as pl
 
 from dq import database
-from dq.column_options import ColumnOptions
+from dq.column_options import IngestOptions
 from dq.database import Connection, Location, scripts, views
 from dq.errors import DqError
 from dq.ingestion import editions, given_options, name_conflicts, sources
+from dq.ingestion.name_conflicts import Intake
 from dq.ingestion.preparing import prepare
 from dq.ingestion.sources import Source
 from dq.notes import ingestion as notes
 from dq.progress import silenced, track
 from dq.readers.faults import NoRows
+from dq.spelling import command, option
 
 SCHEMA = pl.Schema(
     {
@@ -30,6 +33,12 @@ SCHEMA = pl.Schema(
         "reasons": pl.List(pl.String()),
         "edition": pl.String(),
         "edition_note": pl.String(),
+        "layout": pl.String(),
+        "level": pl.String(),
+        "module": pl.List(pl.String()),
+        "time": pl.String(),
+        "effort": pl.String(),
+        "released": pl.Date(),
         "status": pl.String(),
     }
 )
@@ -42,7 +51,7 @@ def ingest(
     name: str | None = None,
     replace: bool = False,
     db: Location = None,
-    **options: Unpack[ColumnOptions],
+    **options: Unpack[IngestOptions],
 ) -> pl.DataFrame:
     """Load files, folders, a collection or a frame as datasets, and build their views.
 
@@ -53,8 +62,11 @@ def ingest(
     dq works out the `project` and the role of each column. To overrule it, name the `label`
     (`False` for none) with its `positive` values, the `size` metric, the identifiers (`ids`), and
     columns to `keep` as metrics or to `drop`. `names` maps columns to metric names: a dictionary,
-    or a CSV file of `name,metric`. A dataset that is there already is written over only with
-    `replace`. The result has a row for each dataset, with its counts and roles.
+    or a CSV file of `name,metric`. `module`, `time` and `effort` fill the view `modules`, and `by`
+    makes a dataset of each value of a column.
+
+    A dataset that is there already is written over only with `replace`, and keeps its file's
+    options. The result has a row for each dataset, with its counts and roles.
     """
     options = given_options.checked(options)
     found = sources.gather(paths, collection, name)
@@ -73,33 +85,54 @@ def ingest(
 
 
 def _load_all(
-    con: Connection, found: list[Source], options: ColumnOptions, replace: bool
+    con: Connection, found: list[Source], options: IngestOptions, replace: bool
 ) -> dict[str, str]:
-    """Load each source that is not there yet, and say of each what became of it."""
-    accepted, refusals = name_conflicts.statuses(con, found, options, replace)
-    statuses: dict[str, str] = {source.name: status for source, status in accepted}
-    for source, status in track([a for a in accepted if a[1] != "unchanged"], "Ingesting"):
+    """Load each source that is not there yet, and say of each dataset what became of it."""
+    intakes, refusals = name_conflicts.plan(con, found, options, replace)
+    statuses: dict[str, str] = {}
+    for intake in track(intakes, "Ingesting"):
         try:
-            if refusals:
+            if intake.status == "unchanged":
+                statuses |= dict.fromkeys(intake.datasets, "unchanged")
+            elif refusals:
                 # The transaction is lost, and may be aborted. The rest are read for their faults.
                 with database.scratch() as trial, silenced():
-                    prepare(trial, source, options)
+                    prepare(trial, intake.source, intake.options)
             else:
-                if status == "replaced":
-                    views.drop(con, source.name)
-                prepare(con, source, options)
-                views.build(con, source.name)
+                statuses |= _load(con, intake, taken=statuses)
         except DqError as error:
-            del statuses[source.name]
             # Published folders have such files: no row of KC4 passes Shepperd's checks.
-            if not (isinstance(error.__cause__, NoRows) and status == "new" and statuses):
-                refusals.append(error)
+            is_empty = isinstance(error.__cause__, NoRows) and intake.status == "new"
+            if not (is_empty and (statuses or intake is not intakes[-1])):
+                refusals.append(error if intake.options == options else _with_kept(error, intake))
             elif not refusals:
                 notes.skipped(error)
-                views.drop(con, source.name)
+                views.drop(con, intake.source.name)
     if refusals:
         raise refusals[0] if len(found) == 1 else _all_refused(refusals, len(found))
     return statuses
+
+
+def _load(con: Connection, intake: Intake, taken: Collection[str]) -> dict[str, str]:
+    if intake.source.name in taken:
+        raise DqError(
+            f"{intake.source.origin} and a part of another file would both be named "
+            f"{intake.source.name}. Ingest one of them on its own, with {option('name')}."
+        )
+    for name in intake.datasets:
+        views.drop(con, name)
+    made = prepare(con, intake.source, intake.options, replaced=intake.datasets)
+    for name in made:
+        views.build(con, name)
+    notes.parts_gone([name for name in intake.datasets if name not in made])
+    return {name: "replaced" if name in intake.datasets else "new" for name in made}
+
+
+def _with_kept(error: DqError, intake: Intake) -> DqError:
+    return DqError(
+        f"{error} It keeps the options that it was ingested with. To start afresh, first run "
+        f"{command('remove', *intake.datasets)}."
+    )
 
 
 def _all_refused(refusals: list[DqError], files: int) -> DqError:

@@ -1,5 +1,6 @@
 """What ingest tells the user. Datasets that are alike share one note."""
 
+import re
 import textwrap
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -7,9 +8,9 @@ from typing import Any
 
 import polars as pl
 
-from dq.phrases import some
+from dq.phrases import counted, listed, some
 from dq.progress import log
-from dq.spelling import option
+from dq.spelling import command, option
 
 _WIDTH = 100
 _LISTED_DATASETS = 15
@@ -41,11 +42,22 @@ def skipped(error: Exception) -> None:
     log.warning("Skipped %s", error)
 
 
-def last_column_is_label(dataset: str, column: str) -> None:
-    log.warning(
-        f"{dataset}: {column} is taken for the label because it is the last column and says yes "
-        f"or no. If that is wrong, use {option('label')} or {option('label', False)}."
-    )
+def doubts_on_label(dataset: str, column: str, is_by_position: bool, has_clean_rows: bool) -> None:
+    if is_by_position:
+        log.warning(
+            f"{dataset}: {column} is taken for the label because it is the last column and says "
+            f"yes or no. If that is wrong, use {option('label')} or {option('label', False)}."
+        )
+    if not has_clean_rows:
+        update = f'update {dataset}.raw set "{column}" = 0 where "{column}" is null'
+        log.warning(
+            f"{dataset}: no row is clean, so nothing can be learned from it or scored on it. A "
+            f"blank {column} is unknown. If it means clean, run {command('sql', update)}."
+        )
+
+
+def no_effort(layout: str | None, error: Exception) -> None:
+    log.warning(f"The layout {layout} gives no effort here; {option('effort')} does. {error}")
 
 
 def not_metrics(dataset: str, columns: str) -> None:
@@ -55,11 +67,49 @@ def not_metrics(dataset: str, columns: str) -> None:
     )
 
 
-def several_projects(dataset: str, column: str) -> None:
-    log.warning(
-        f"{dataset}: {column} names several projects, but a dataset counts as one. Split the file "
-        "before a cross-project experiment, or the pool may hold the target's project."
+def split(name: str, columns: Sequence[str], parts: int) -> None:
+    log.info(
+        f"{name}: split by {listed(columns)} into {counted(parts, 'dataset')}. "
+        f"{option('by', False)} keeps it whole."
     )
+
+
+def several_releases(dataset: str, column: str, remedy: str) -> None:
+    log.warning(
+        f"{dataset}: {column} holds several releases, but no column names the modules, so it stays "
+        f"one dataset and its folds mix the releases. {remedy} makes a dataset of each."
+    )
+
+
+def parts_gone(datasets: Sequence[str]) -> None:
+    if datasets:
+        log.warning(f"Removed {some(datasets)}, which the file no longer gives.")
+
+
+def ingested_by_older_dq(dataset: str) -> None:
+    log.info(
+        f"{dataset} was ingested by an older dq. Add {option('replace', True)} to have its time, "
+        "level and roles worked out anew."
+    )
+
+
+def options_kept(dataset: str, options: Mapping[str, Any]) -> None:
+    spelt = [
+        option(name, None if isinstance(each, dict) else each)
+        for name, value in options.items()
+        for each in (value if isinstance(value, list) else [value])
+    ]
+    if spelt:
+        log.info(f"{dataset} keeps its options: {', '.join(spelt)}")
+
+
+def edits_discarded(datasets: Sequence[str]) -> None:
+    if datasets:
+        log.warning(f"Replacing {some(datasets)} discards the edits that were made to raw.")
+
+
+def edits_kept(datasets: Sequence[str], remedy: str) -> None:
+    log.warning(f"{some(datasets)} was edited, so it stays as it is. To replace it, {remedy}.")
 
 
 def names_need_quotes(datasets: Sequence[str]) -> None:
@@ -93,10 +143,16 @@ def _roles(dataset: dict[str, Any], wants_label: bool) -> str:
     label = "none, so the dataset is unlabelled" + f"; {option('label')} names one" * wants_label
     if dataset["label"]:
         label = f"{dataset['label']}, defective if {dataset['positive']}"
+    effort = dataset["effort"] or ""
     facts = {
+        "layout": dataset["layout"],
         "label": label,
         "identifiers": some(dataset["identifiers"]) or "none",
+        "module": " + ".join(dataset["module"])
+        + f" (a {dataset['level']})" * bool(dataset["module"] and dataset["level"]),
+        "time": dataset["time"],
         "size": dataset["size"] or f"none; {option('size')} names one",
+        "effort": None if re.fullmatch(r'"[^"]*"', effort) else effort,
         "left out": with_reasons(zip(dataset["left_out"], dataset["reasons"], strict=True)),
     }
     return "\n".join(_titled(title, fact) for title, fact in facts.items() if fact)

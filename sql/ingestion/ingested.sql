@@ -1,11 +1,15 @@
 -- What dq made of the datasets $1, in that order.
-with roles as (
+with marked as (
+    select *, role in ('left out', 'second label') as is_left_out from main.column_roles
+),
+
+roles as (
     select
         dataset,
         count(*) filter (role = 'metric') as metrics,
-        list(column_name order by column_number) filter (role = 'left out') as left_out,
-        list(reason order by column_number) filter (role = 'left out') as reasons
-    from main.column_roles
+        list(column_name order by column_number) filter (is_left_out) as left_out,
+        list(reason order by column_number) filter (is_left_out) as reasons
+    from marked
     group by dataset
 )
 
@@ -22,7 +26,13 @@ select
     coalesce(left_out, []) as left_out,
     coalesce(reasons, []) as reasons,
     edition,
-    edition_note
+    edition_note,
+    layout,
+    level,
+    coalesce(module_columns, []) as module,
+    time_column as time,
+    effort_sql as effort,
+    released
 from main.datasets
 inner join roles using (dataset)
 inner join main.cleansing_summary as counts using (dataset)

@@ -1,6 +1,7 @@
 -- Sampled metrics that give the label away. A copy rests on one value, such as 0, in clean rows:
 -- a row where it has another is "marked". Large modules are both unusual and defective, so honest
--- metrics lean the same way. The limits here lie beyond every metric of the public collections.
+-- metrics lean the same way. Of the public collections, none has a separation over 0.79, and no
+-- flag one over 0.43.
 with cell_counts as (
     select
         metric,
@@ -23,24 +24,17 @@ marks as (
     group by metric
 ),
 
-whole_table as (
-    select avg(defective::integer) as prevalence from prepared
-),
-
 evidence as (
     select
         *,
-        marked_defective / defective as recall,
         marked_clean / clean as false_alarms,
-        recall - false_alarms as separation,
-        prevalence * recall / (prevalence * recall + (1 - prevalence) * false_alarms) as purity,
+        marked_defective / defective - false_alarms as separation,
         -- Above 1, random marks would fall so on some metric in under 1 of 1,000 such files.
         (
             main.log_choose(defective + clean, marked_defective + marked_clean)
             - main.log_choose(defective, marked_defective) - main.log_choose(clean, marked_clean)
         ) / ln(1000 * count(*) over ()) as surprise
     from marks
-    cross join whole_table
     where defective > 0 and clean > 0
 )
 
@@ -48,10 +42,9 @@ select
     metric,
     case
         when separation = 1 then 'exact'
-        when recall > 100 * false_alarms and purity >= 0.9 and marked_defective >= 8 then 'partial'
-        when is_flag and separation >= 0.7 then 'noisy'
-        when surprise < 1.5 or purity < 0.5 or separation < 0.55 then null
-        when is_flag or false_alarms <= 0.1 or separation >= 0.82 then 'noisy'
+        when surprise < 1.5 then null
+        when separation >= 0.75 and (is_flag or false_alarms <= 0.01) then 'near'
+        when separation >= 0.85 and false_alarms <= 0.1 then 'near'
     end as finding
 from evidence
 where surprise > 1 and finding is not null;

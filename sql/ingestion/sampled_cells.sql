@@ -1,10 +1,10 @@
--- The columns $1 of `prepared`, one cell a row, for at most $2 rows a class.
--- Tests of content read this sample, so their cost does not grow with the file.
+-- The columns $1 of `prepared`, one cell a row, for at most $2 rows: of each class if $3, else
+-- chosen without a look at the label. Tests of content read this, so their cost is bounded.
 create or replace temp table sampled_cells as
 with sampled as (
     select unnest(min_by(row_id, row_id * 2654435761 % 4294967296, $2)) as row_id
     from prepared
-    group by defective
+    group by $3 and defective, $3 and defective is null
 ),
 
 cells as (

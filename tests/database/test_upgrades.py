@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+from hashlib import sha256
 from pathlib import Path
 
 import duckdb
@@ -44,6 +45,47 @@ def test_an_upgraded_database_notices_a_change_of_columns_and_nothing_else(forma
     assert (dq.sql(current).item(), "edited" in caplog.text) == (0, True)
 
 
+def test_format_1_gains_the_view_of_modules_and_keeps_its_data_hash(format_1):
+    # Its names only number the rows, and its label is no count.
+    expected = query("select row_id, null, null, loc, null from shop_1_0.raw")
+    assert dq.sql("from shop_1_0.modules").rows() == expected
+    facts = "select release_name, is_synthetic, data_hash from datasets"
+    assert query(facts) == [("shop-1.0", False, "ee51f8e1bd60c3e1")]
+
+
+def test_format_1_gives_the_view_its_names_and_counts(format_1):
+    with duckdb.connect("dq.duckdb") as con:
+        con.execute("update shop_1_0.raw set name = 'shop.' || name, bug = 3 * bug")
+    modules = dq.sql("select module, bugs from shop_1_0.modules").rows()
+    assert modules == query("select name, bug from shop_1_0.raw")
+
+
+def test_a_copy_of_the_sample_in_format_1_is_synthetic(format_1):
+    released = "220ad6f14a1b73d0175e65f966081505412be889a9e048b885ab662f1c7f6293"
+    with duckdb.connect("dq.duckdb") as con:
+        con.execute("update datasets set sha256 = ?", [released])
+    assert dq.sql("select is_synthetic from datasets").item()
+
+
+def test_a_users_own_modules_table_outlasts_the_upgrade(format_1, caplog):
+    with duckdb.connect("dq.duckdb") as con:
+        con.execute("create table shop_1_0.modules as select 42")
+    assert dq.sql("from shop_1_0.modules").item() == 42
+    assert "Rename your own shop_1_0.modules" in caplog.text
+
+
+@pytest.mark.parametrize(("loc", "status"), [("loc", "replaced"), ("loc + 1", "unchanged")])
+def test_format_1_is_ingested_again_only_if_its_file_shows_no_edit(format_1, loc, status):
+    file = Path("in/shop-1.0.csv")
+    file.parent.mkdir()
+    with duckdb.connect("dq.duckdb") as con:
+        con.sql(f"select * exclude (row_id) replace ({loc} as loc) from shop_1_0.raw").to_csv(
+            str(file)
+        )
+        con.execute("update datasets set sha256 = ?", [sha256(file.read_bytes()).hexdigest()])
+    assert dq.ingest("in", replace=True)["status"].item() == status
+
+
 def test_a_later_migration_and_changed_views_leave_everything_whole(format_1, state, later_dq):
     before = state()
     done = subprocess.run([*later_dq(), "list"], capture_output=True, text=True, check=True)
@@ -58,7 +100,10 @@ def test_a_later_migration_and_changed_views_leave_everything_whole(format_1, st
     assert now[: len(was)] == was
     kept = [table for table in before if not table.startswith("main.dq_")]
     assert len(kept) > 10
-    assert {table: after[table] for table in kept} == {table: before[table] for table in kept}
+    for table in kept:
+        # A migration may add columns, after those that are there.
+        width = len(before[table][0]) if before[table] else 0
+        assert [row[:width] for row in after[table]] == before[table], table
 
 
 def test_a_users_recipe_that_cannot_be_built_does_not_stop_an_upgrade(format_1, later_dq):
@@ -114,13 +159,16 @@ def test_the_official_shell_reads_the_views_with_no_python(nasa, shell):
 def test_a_1_4_shell_reads_every_view_as_a_current_one_does(sample, shell, old_shell):
     for recipe in views.recipes():
         dq.clean("synth_lander", recipe=recipe)
+    dates = ["Wed Mar 25 10:00:00 2020 +0100", "3/26/20 9:00 PM CET", "1585126800"]
+    Path("dated.csv").write_text("date,la,ld\n" + "".join(f"{date},1,2\n" for date in dates))
+    dq.ingest("dated.csv", time_format="mdy")
     dq.validate("synth_lander", suite="ml_ready")
     dq.experiment("synth_lander", method="cla")
     names = dq.sql(
         "select table_schema || '.' || table_name from information_schema.tables "
         "where table_schema in ('main', 'synth_lander')"
     ).to_series()
-    sources = [*names, "leak_free_folds('synth_lander.clean', 5, 2, 0)"]
+    sources = [*names, "dated.modules", "leak_free_folds('synth_lander.clean', 5, 2, 0)"]
     script = "".join(f"select columns(*)::varchar from {name} order by all;\n" for name in sources)
     assert "v1.4" in in_shell(old_shell, "select version();")
     assert in_shell(old_shell, script) == in_shell(shell, script)

@@ -12,6 +12,12 @@ def _messages_name_flags(monkeypatch):
 
 
 @pytest.fixture
+def files():
+    """The folder of small invented files."""
+    return Path(__file__).parent / "files"
+
+
+@pytest.fixture
 def query():
     """`query(sql)` gives the rows of a query on the default database."""
 
@@ -52,16 +58,20 @@ def examine(_scratch, write):
         try:
             name = database.catalog.dataset_name(path.stem)
             ingestion.read_file(_scratch, path, name, choices)
+            modules = _scratch.sql(f'from "{name}".modules order by row_id').pl()
             [found] = _scratch.sql("from datasets").pl().to_dicts()
             prepared = _scratch.sql(f'from "{name}".prepared order by row_id').pl()
-            reasons = _scratch.sql("select column_name, reason from column_roles").fetchall()
+            roles = _scratch.sql("from column_roles order by column_number").pl()
         finally:
             _scratch.rollback()
         return found | {
             "metrics": prepared.columns[1:-1],
             "rows": [row[1:-1] for row in prepared.rows()],
             "defective": [row[-1] for row in prepared.rows()],
-            "reasons": dict(reasons),
+            "reasons": dict(roles.select("column_name", "reason").rows()),
+            "roles": dict(roles.select("column_name", "role").rows()),
+            "kinds": dict(roles.drop_nulls("metric").select("metric", "kind").rows()),
+            **{column: modules[column].to_list() for column in modules.columns},
         }
 
     return examine

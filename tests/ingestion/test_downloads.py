@@ -1,5 +1,7 @@
 import hashlib
+import os
 import sys
+from contextlib import nullcontext
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 from threading import Thread
@@ -9,6 +11,7 @@ import pytest
 import dq
 from dq import DqError
 from dq.database import catalog
+from dq.ingestion import downloads
 
 CONTENT = b"loc,bug\n10,0\n20,1\n"
 KEPT = Path("cache/shops/shop-1.0.csv")
@@ -17,7 +20,7 @@ KEPT = Path("cache/shops/shop-1.0.csv")
 class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         self.server.requests += 1
-        self.send_response(self.server.status)
+        self.send_response(self.server.faults.pop() if self.server.faults else self.server.status)
         self.send_header("Content-Length", str(len(CONTENT)))
         self.end_headers()
         self.wfile.write(self.server.body)
@@ -29,8 +32,10 @@ class Handler(BaseHTTPRequestHandler):
 @pytest.fixture
 def server(monkeypatch):
     """A server on loopback, with the one file of the only collection, `shops`."""
+    monkeypatch.setattr(downloads, "PAUSES_SECONDS", (0, 0))
     with HTTPServer(("127.0.0.1", 0), Handler) as server:
         server.requests, server.status, server.body = 0, 200, CONTENT
+        server.faults = []
         server.url = f"http://127.0.0.1:{server.server_port}/shop-1.0.csv"
         member = {
             "dataset": "shop_1_0",
@@ -70,6 +75,24 @@ def test_a_failed_download_says_where_the_file_goes_and_leaves_nothing(server, s
     assert server.url in str(refusal.value)
     assert str(KEPT) in str(refusal.value)
     assert list(Path().iterdir()) == []
+
+
+@pytest.mark.parametrize(("faults", "requests"), [([503, 429], 3), ([503] * 9, 3), ([404], 1)])
+def test_only_a_passing_error_is_tried_again(server, faults, requests):
+    server.faults = list(faults)
+    with nullcontext() if 429 in faults else pytest.raises(DqError, match="answered"):
+        dq.ingest(collection="shops")
+    assert (server.requests, KEPT.exists()) == (requests, 429 in faults)
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no umask")
+def test_a_download_is_as_readable_as_the_umask_allows(server):
+    before = os.umask(0o027)
+    try:
+        dq.ingest(collection="shops")
+    finally:
+        os.umask(before)
+    assert (KEPT.stat().st_mode & 0o777, list(KEPT.parent.iterdir())) == (0o640, [KEPT])
 
 
 def test_a_folder_that_cannot_be_written_is_named(server):

@@ -117,6 +117,20 @@ def test_no_label_keeps_the_label_out_of_the_metrics_too(examine):
     assert (found["label"], found["metrics"]) == (None, ["loc"])
 
 
+def test_ingest_says_when_no_row_is_clean_and_its_remedy_works(files, caplog):
+    [row] = dq.ingest(files / "blank_bugcount.csv").to_dicts()
+    dq.sql(re.search(r"no row is clean.*dq sql '(.*)'`", caplog.text)[1])
+    clean = dq.sql("select count(*) from blank_bugcount.prepared where not defective").item()
+    assert clean == row["rows"] - row["defective"] > 0
+
+
+def test_a_second_label_is_recorded_and_a_count_is_none(examine):
+    columns = {"loc": LOC, "buggy": [1, 0, 0, 1], "n_bugs": [3, 0, 0, 1], "defects": [1, 1, 0, 0]}
+    found = examine(columns, label="buggy")
+    assert list(found["roles"].values()) == ["metric", "label", "left out", "second label"]
+    assert found["bugs"] == [3, 0, 0, 1]
+
+
 def test_the_label_follows_an_edit_of_raw(write, query):
     dq.ingest(write("shop.csv", loc=LOC, bug=["no", "no", "no", "no"]))
     with dq.database.editing(None) as con:

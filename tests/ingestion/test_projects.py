@@ -2,6 +2,7 @@ from pathlib import Path
 
 import pytest
 
+import dq
 from dq.ingestion.projects import project
 
 TITLES = {
@@ -15,6 +16,7 @@ TITLES = {
     "cm1": ["CM1", "promise_cm1", "cm1_noheader", "CM1''"],
     "web_shop": ["web-shop", "web-shop-2.0-rc1", "web_shop_v3", "web shop2", "2019-web-shop"],
     "shop": ["shop_train", "test_shop", "shop-init", "shop (1)", "shop-weka.filters.Remove"],
+    "bank": ["bank-3f2a9c1", "bank_e83c5163316f89bfbde7d9ab23ca2e25604af290", "BANK_testSet2"],
     "qt": ["qt5.1", "qt-4.8", "qt_6"],
     "mantis": ["mantis-1.0"],
 }
@@ -35,9 +37,29 @@ def test_a_constant_column_outweighs_the_file_name(examine, write):
     assert examine(file)["project"] == "web_shop"
 
 
-def test_a_file_of_several_projects_is_warned_about(examine, caplog):
-    examine({"project": ["ant", "ivy"], "loc": [1, 2], "bug": [0, 1]})
-    assert "several projects" in caplog.text
+def test_a_training_and_a_testing_file_are_one_project(files):
+    assert dq.ingest(files / "split_suffix")["project"].to_list() == ["shop", "shop"]
+
+
+def test_the_path_in_an_arff_relation_names_no_project(files):
+    assert dq.ingest(files / "relation_path")["project"].to_list() == ["aa", "bb"]
+
+
+@pytest.mark.parametrize(
+    ("file", "version", "name", "expected"),
+    [
+        ("shop-2.0.0.RC1", None, None, "shop-2.0.0.RC1"),
+        ("metrics", None, "Shop-2.0.GA", "Shop-2.0.GA"),
+        ("shop", "1.10", None, "shop-1.10"),
+        ("shop-1.10", "1.1", None, "shop-1.10"),
+        ("shop-2.5", "2.5.1", None, "shop-2.5.1"),
+        ("shop-3f2a9c1", "2.0", None, "shop-2.0"),
+    ],
+)
+def test_the_release_keeps_its_spelling(write, query, file, version, name, expected):
+    stated = {"version": [version] * 2} if version else {}
+    dq.ingest(write(f"{file}.csv", **stated, loc=[1, 2]), name=name)
+    assert query("select release_name, project from datasets") == [(expected, "shop")]
 
 
 def test_an_arff_relation_names_the_project(examine):

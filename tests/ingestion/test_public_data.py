@@ -1,17 +1,17 @@
 import csv
+from collections import Counter
+from datetime import datetime
 from random import Random
 
+import polars as pl
 import pytest
 
 from dq import DqError
 from dq.database import catalog
-from dq.ingestion import metric_names
+from dq.ingestion import downloads, layouts, metric_names
 
 CK = "wmc dit noc cbo rfc lcom ca ce npm lcom3 loc dam moa mfa cam ic cbm amc max_cc avg_cc"
-AMBIGUOUS = {
-    "cm1_noheader.csv": ("--no-header", {"header": False}),
-    "eclipse_packages-2.0.csv": ("--label post", {"label": "post"}),
-}
+AMBIGUOUS = {"cm1_noheader.csv": ("--no-header", {"header": False})}
 
 
 def records(path):
@@ -66,7 +66,88 @@ def test_each_spelling_of_a_family_maps_to_its_mdp_name(reference, family):
         for row in records(reference / "metric_names.csv")
         for spelling in filter(None, row[family].split(", "))
     }
-    assert metric_names.canonical(expected, {}) == expected
+    assert (
+        metric_names.canonical(expected, layouts.named(family).facts.get("names", {})) == expected
+    )
+
+
+@pytest.mark.parametrize(
+    ("collection", "metrics", "size", "level", "projects"),
+    [
+        ("aeeem", 71, "numberoflinesofcode", "class", "jdt equinox lucene mylyn pde"),
+        ("relink", 26, "countlinecode", "file", "httpd safe zxing"),
+        ("softlab", 29, "loc_total", "function", "ar1 ar3 ar4 ar5 ar6"),
+        (
+            "jira",
+            65,
+            "countlinecode",
+            "file",
+            "activemq camel derby groovy hbase hive jruby lucene wicket",
+        ),
+    ],
+)
+def test_a_collection_is_pinned_and_has_one_layout(
+    data, examine, collection, metrics, size, level, projects
+):
+    found = [examine(downloads.fetch(member)) for member in catalog.members(collection)]
+    facts = {(each["layout"], len(each["metrics"]), each["size"], each["level"]) for each in found}
+    assert facts == {(collection, metrics, size, level)}
+    assert {each["project"] for each in found} == set(projects.split())
+    assert all(kind for each in found for kind in each["kinds"].values())
+
+
+def test_jira_has_a_second_label_counts_and_three_kinds_of_metric(data, examine):
+    found = examine(data / "jira/hive-0.9.0.csv")
+    assert (found["label"], found["roles"]["HeuBug"]) == ("RealBug", "second label")
+    assert sum(found["defective"]) == sum(map(bool, found["bugs"])) == 283
+    assert Counter(found["kinds"].values()) == {"history": 11, "surroundings": 4, "own": 50}
+    other = examine(data / "jira/hive-0.9.0.csv", label="HeuBug")
+    assert (other["roles"]["RealBug"], other["bugs_sql"]) == ("second label", '"HeuBugCount"')
+
+
+def test_a_change_of_kamei_has_its_time_and_its_churn_in_lines(data, examine):
+    found = examine(data / "kamei/bugzilla.csv")
+    # The first row is of 2001/12/12 17:41, and adds 135 lines to three files of 1,442.
+    assert (found["level"], found["time"][0]) == ("change", datetime(2001, 12, 12, 17, 41))
+    assert found["effort"][0] == pytest.approx(135)
+    assert None not in found["time"] + found["effort"]
+    assert set(found["module"]) == set(found["bugs"]) == {None}
+
+
+def test_numbers_and_projects_name_no_module(data, examine):
+    mdp = examine(data / "nasa_mdp/kc1_mdp_data.zip")
+    assert set(mdp["module"]) == set(examine(data / "jureczko/prop-6.csv")["module"]) == {None}
+    assert [bugs > 0 for bugs in mdp["bugs"]] == mdp["defective"]
+    assert examine(data / "jureczko/ant-1.7.csv")["module"][0].startswith("org.apache.tools.ant.")
+
+
+def flagged_under_unknown_names(examine, path):
+    known = examine(path)
+    names = [f"m{number}" for number in range(len(known["metrics"]))]
+    frame = pl.DataFrame(known["rows"], names, orient="row", infer_schema_length=None)
+    frame.with_columns(bug=pl.Series(known["defective"])).write_parquet("unknown.parquet")
+    kept = examine("unknown.parquet")["metrics"]
+    return [
+        metric for metric, name in zip(known["metrics"], names, strict=True) if name not in kept
+    ]
+
+
+@pytest.mark.parametrize(
+    "file",
+    [
+        # Of all files of the collections, these have the metrics that come nearest to the label.
+        "jureczko/xerces-1.4.csv",
+        "jureczko/xalan-2.7.csv",
+        "jureczko/pbeans1.csv",
+        "jureczko/ckjm.csv",
+        "nasa_mdp/mc1_mdp_data.zip",
+        "jira/lucene-2.3.0.csv",
+        "jira/derby-10.2.1.6.csv",
+        "softlab/ar5.arff",
+    ],
+)
+def test_no_metric_of_a_collection_is_left_out_under_an_unknown_name(data, examine, file):
+    assert flagged_under_unknown_names(examine, data / file) == []
 
 
 def test_the_gaps_in_promise_jm1_stay_gaps(data, examine):

@@ -33,7 +33,6 @@ COPIES = {
     "scaled": lambda bug, loc, rng: 7 * bug + 3,
     "density": lambda bug, loc, rng: bug / loc,
     "missing when clean": lambda bug, loc, rng: rng.randint(1, 90) if bug else "",
-    "partial": lambda bug, loc, rng: int(bug == 4),
     "flipped": lambda bug, loc, rng: int((bug > 0) != (rng.random() < 0.1)),
     "noisy count": lambda bug, loc, rng: bug if rng.random() < 0.9 else rng.randint(0, 3),
     "jittered flag": lambda bug, loc, rng: (bug > 0) + rng.gauss(0, 0.1),
@@ -60,9 +59,56 @@ def test_honest_metrics_stay_even_if_rare_or_strong(examine, classes, rng):
         "constant": [5] * ROWS,
         "empty": [""] * ROWS,
         "huge": [rng.choice([1e308, -1e308, "inf", 0]) for _ in range(ROWS)],
+        "severe_only": [int(bug == 4) for bug in classes["bug"]],
+        "good_flag": [int((bug > 0) != (rng.random() < 0.2)) for bug in classes["bug"]],
         "prior_bugs": [bug if rng.random() < 0.9 else 1 for bug in classes["bug"]],
     }
     assert examine(classes | honest)["metrics"][4:] == list(honest)
+
+
+def test_columns_that_add_up_to_the_label_are_left_out(examine, files):
+    found = examine(files / "bug_matrix.csv")
+    assert (found["label"], found["size"]) == ("BUGFIX_count", "sm_file_lloc")
+    assert found["metrics"] == ["sm_file_lloc", "sm_file_mccc"]
+
+
+@pytest.mark.parametrize("terms", [2, 7, 40])
+@pytest.mark.parametrize("options", [{}, {"label": False}], ids=str)
+def test_they_are_left_out_under_any_names_and_with_no_label(examine, classes, rng, terms, options):
+    picks = [[rng.randrange(terms) for _ in range(bug)] for bug in classes["bug"]]
+    group = {f"q{term}": [row.count(term) for row in picks] for term in range(terms)}
+    assert examine(classes | group, **options)["metrics"] == ["loc", "wmc", "cbo", "rfc"]
+
+
+def test_a_column_for_each_row_adds_up_to_any_label_and_stays(examine):
+    one_hot = {f"q{column}": [int(row == column) for row in range(60)] for column in range(60)}
+    assert len(examine(one_hot | {"bug": [1, 0, 0] * 20})["metrics"]) == 60
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_shuffled_labels_change_no_role(examine, seed):
+    rng = Random(seed)
+    rows = rng.choice([15, 80, 1200])
+    columns = {
+        f"q{number}": [int(rng.paretovariate(rng.choice([1, 3, 9]))) - 1 for _ in range(rows)]
+        for number in range(rng.choice([5, 30, 250]))
+    }
+    # Only some samples of rows show these values to be dates.
+    columns["rare"] = [20190228 if row % 300 else 5 for row in range(1, rows + 1)]
+    bug = [int(rng.random() < 0.2) for _ in range(rows)]
+    shuffles = (rng.sample(bug, rows) for _ in range(2))
+    first, second = (examine(columns | {"bug": each}, time=False)["roles"] for each in shuffles)
+    assert first == second
+
+
+def test_with_no_label_a_column_that_looks_like_one_is_no_metric(examine, files, classes):
+    assert examine(files / "has_issue.csv")["label"] == "has_issue"
+    found = examine(files / "has_issue.csv", label=False)
+    assert (found["label"], found["metrics"]) == (None, ["wmc", "loc", "cbo"])
+    answers = ["Y" if bug else "N" for bug in classes["bug"]]
+    last = {"loc": classes["loc"], "q": classes["bug"], "Fehler": answers}
+    assert examine(last, label=False)["metrics"] == ["loc"]
+    assert examine(last, label=False, keep="Fehler")["metrics"] == ["loc", "q", "fehler"]
 
 
 def test_a_metric_that_fits_a_few_labels_by_chance_stays(examine):

@@ -132,7 +132,7 @@ def test_a_folder_gives_its_data_files_and_of_an_mdp_folder_only_the_metrics(wri
         ({"paths": []}, "one or more paths"),
         ({"paths": 3}, "one or more paths"),
         ({"name": "one"}, "--name names one dataset"),
-        ({"collection": "nasa"}, "Did you mean nasa_mdp\\? Choose from herbold2018, "),
+        ({"collection": "nasa"}, "Did you mean nasa_mdp\\? Choose from aeeem, "),
     ],
 )
 def test_nothing_to_load_is_refused_before_a_database_is_made(arguments, message):
@@ -180,6 +180,14 @@ def test_a_mistyped_keyword_is_an_error_that_names_the_right_one(shop):
 
 def test_a_flag_and_its_opposite_are_refused(run, shop):
     assert "not both" in run("ingest", shop, "--label", "bug", "--no-label", status=2).stderr
+
+
+def test_the_sample_is_synthetic_under_any_name(shop, query):
+    copy = (bundled.DATA / "sample/synth_elm.csv").read_bytes()
+    Path("real.csv").write_bytes(copy)
+    Path("windows.csv").write_bytes(b"\r\n".join(copy.splitlines()) + b"\r\n")
+    dq.ingest([shop, "real.csv", "windows.csv"])
+    assert query("select dataset from datasets where is_synthetic") == [("real",), ("windows",)]
 
 
 def test_the_script_reproduces_the_sample():
