@@ -20,7 +20,7 @@ def ingest(
         list[Path] | None,
         Argument(
             metavar="[PATH]...",
-            help="CSV, TSV, ARFF, Parquet or xlsx files, MDP archives, or folders of them.",
+            help="CSV, TSV, ARFF, Parquet, JSON or Excel files, MDP archives, or folders of them.",
         ),
     ] = None,
     collection: options.Collection = None,

@@ -2,7 +2,8 @@
 
 formats                             which reader takes which suffix
 archives, decoding, sheet_sizes     bytes to lines of text, and whether a workbook is safe to load
-delimited, arff, workbooks, frames  the readers
+delimited, arff, json_records,      the readers
+  workbooks, frames
 headers, text_tables, large_files   where a table of text lies, and how DuckDB gets its cells
 cells, inference, columns           what a cell says, what a column holds, and so its type
 storing                             the statements that create the table, for every reader
@@ -21,12 +22,12 @@ from duckdb import DuckDBPyConnection
 from dq.errors import DqError
 from dq.readers import archives, frames, limits
 from dq.readers.archives import MDP_METRICS
-from dq.readers.faults import Fault, NoRows, located
+from dq.readers.faults import Fault, NoHeader, NoRows, located
 from dq.readers.formats import DATA_SUFFIXES, FORMATS, SUFFIXES
 from dq.readers.storing import Loaded, LoadRequest
 from dq.spelling import option
 
-__all__ = ["MDP_METRICS", "SUFFIXES", "Loaded", "NoRows", "load", "stem"]
+__all__ = ["MDP_METRICS", "SUFFIXES", "Loaded", "NoHeader", "NoRows", "load", "stem"]
 
 
 def load(
@@ -63,7 +64,10 @@ def stem(path: Path) -> str:
 def _load_file(path: Path, request: LoadRequest) -> Loaded:
     name = archives.data_name(path, DATA_SUFFIXES)
     if not (format_ := FORMATS.get(PurePosixPath(name).suffix.lower())):
-        raise Fault(f"dq reads files that end in {', '.join(SUFFIXES)}. Save it as one of those.")
+        raise Fault(
+            f"dq reads files that end in {', '.join(FORMATS)}, also inside a .gz or .zip. "
+            "Save it as one of those."
+        )
     file = archives.unpacked(path, name, request.scratch / "unpacked")
     with located(f"{name} in {path}" if archives.is_zip(path) else str(path), format_.unit):
         if request.sheet and not format_.has_sheets:

@@ -8,6 +8,8 @@ from decimal import Decimal
 
 PADDING = " \t\r\n\N{NO-BREAK SPACE}"
 MISSING = ("", "?", "NA", "na", "N/A", "n/a", "#N/A", "NaN", "nan", "NAN", "NULL", "null", "<NA>")
+LITERAL = "\ufdd0"
+"""A reader puts this non-character before a missing mark that is meant as a value."""
 MINUS = "\N{MINUS SIGN}"
 SPACES = " \N{NO-BREAK SPACE}\N{NARROW NO-BREAK SPACE}"
 GROUPING = SPACES + "'\N{RIGHT SINGLE QUOTATION MARK}"

@@ -10,10 +10,10 @@ from dq.readers import cells, limits
 from dq.readers.faults import Fault, shown
 from dq.readers.inference import Cell, Kind, TypeEvidence, if_names, settle
 
-_PADDING = ConstantExpression(cells.PADDING)
+_PADDING = ConstantExpression(cells.PADDING + cells.LITERAL)
 _PAD, _MARK = f"[{cells.PADDING}]", "|".join(map(re.escape, cells.MISSING))
 _MISSING = ConstantExpression(f"{_PAD}*(?:{_MARK}){_PAD}*")
-_PADDED_OR_MISSING = ConstantExpression(f"(?s){_PAD}.*|.*{_PAD}|{_MARK}")
+_PADDED_OR_MISSING = ConstantExpression(f"(?s)[{cells.PADDING}{cells.LITERAL}].*|.*{_PAD}|{_MARK}")
 # As numbers, releases 1.1 and 1.10 would be one.
 _VERSION = re.compile(
     r"(?i:([a-z]+[\W_])?version|release|ver|tag)(?i:[\W_]?(id|no|number|name))?|\w[a-z]+Version"
@@ -87,7 +87,7 @@ def _unique(header: Sequence[str]) -> list[str]:
     >>> _unique([" name", "", "Name", "row_id", "name_2"])
     ['name', 'column_2', 'Name_3', 'row_id_2', 'name_2']
     """
-    names = [re.sub(r"[\x00-\x1f\ufeff]", " ", name).strip() for name in header]
+    names = [re.sub(r"[\x00-\x1f\ud800-\udfff\ufeff]", " ", name).strip() for name in header]
     names = [name or f"column_{position}" for position, name in enumerate(names, 1)]
     taken = {name.lower() for name in names}
     copies = {"row_id": 1}

@@ -1,7 +1,9 @@
 """A file of bytes as lines of text."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import filterfalse
 from pathlib import Path
 from typing import TextIO
 
@@ -10,16 +12,38 @@ import chardet
 from dq.readers import limits
 from dq.readers.faults import Fault
 
-# Tables hold too little prose to tell one legacy code page from another.
-_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
-_SAMPLE_BYTES = 4_000_000
-_REMEDY = "Save it as CSV in UTF-8."
+# A table holds too little prose to tell rare code pages from these.
+_ENCODINGS = {
+    **dict.fromkeys(["utf-8", "utf-8-sig"], "UTF-8"),
+    **dict.fromkeys(["utf-16", "utf-16-le", "utf-16-be"], "UTF-16"),
+    "cp1252": "Windows-1252 (Western European)",
+    "cp1250": "Windows-1250 (Central European)",
+    "iso8859-2": "ISO 8859-2 (Central European)",
+    "cp1251": "Windows-1251 (Cyrillic)",
+    "koi8-r": "KOI8-R (Cyrillic)",
+    "cp1253": "Windows-1253 (Greek)",
+    "cp1254": "Windows-1254 (Turkish)",
+    "gb18030": "GB 18030 (Simplified Chinese)",
+    "big5hkscs": "Big5 (Traditional Chinese)",
+    "cp932": "Shift JIS (Japanese)",
+    "euc_jis_2004": "EUC-JP (Japanese)",
+    "cp949": "Windows-949 (Korean)",
+}
+_SAMPLE_BYTES = 200_000
+_CHUNK = 1 << 20
+_REMEDY = "Save it in UTF-8."
 
 
 @dataclass(frozen=True)
 class TextFile:
     path: Path
     encoding: str
+
+    @property
+    def notes(self) -> list[str]:
+        name = _ENCODINGS[self.encoding]
+        note = f"Read the text as {name}. If its letters look wrong, save the file in UTF-8."
+        return [] if name == "UTF-8" else [note]
 
     def open(self) -> TextIO:
         """The text, with every kind of line end as a line feed."""
@@ -46,15 +70,25 @@ class TextFile:
 
 
 def decoded(path: Path) -> TextFile:
-    with path.open("rb") as file:
-        encoding = chardet.detect(
-            file.read(_SAMPLE_BYTES),
-            max_bytes=_SAMPLE_BYTES,
-            include_encodings=_ENCODINGS,
-            no_match_encoding="utf-8",
-            compat_names=False,
-        )["encoding"]
+    encoding = chardet.detect(
+        _telling_words(path),
+        max_bytes=_SAMPLE_BYTES,
+        include_encodings=_ENCODINGS,
+        compat_names=False,
+    )["encoding"]
     if encoding is None:
         raise Fault(f"it is not text, whatever its name says. {_REMEDY}")
-    # Only the start was seen, and UTF-8 reads all that ASCII does.
-    return TextFile(path, encoding.replace("ascii", "utf-8"))
+    return TextFile(path, encoding)
+
+
+def _telling_words(path: Path) -> bytes:
+    """The first words that are not plain ASCII, wherever they are. The rest would drown them."""
+    lines = b""
+    with path.open("rb") as file:
+        while len(lines) < _SAMPLE_BYTES and (chunk := file.read(_CHUNK) + file.readline(_CHUNK)):
+            if b"\0" in chunk:  # UTF-16 and binary files cannot be cut into words of bytes.
+                return chunk
+            if not chunk.isascii():
+                lines += b"".join(filterfalse(bytes.isascii, chunk.splitlines(keepends=True)))
+    words = re.split(rb"[\x00-\x3f]+", lines)
+    return b"".join(word + b" " for word in dict.fromkeys(filterfalse(bytes.isascii, words)))

@@ -34,6 +34,7 @@ def load(path: Path, request: LoadRequest) -> Loaded:
     table, first_line, fields = headers.find_table(
         _rows(chain(head, lines), separator), has_header=has_header
     )
+    table.notes.extend(text.notes)
     word = f'[^"{re.escape(separator)}]*|"(?:[^"]|"")*"'
     # DuckDB could not tell padding from a space that parts cells.
     body = None if separator == " " else Body(text, first_line, fields, separator, '"', word)

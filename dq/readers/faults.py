@@ -34,6 +34,10 @@ class NoRows(Fault):
     """A sound table with no rows, which a caller that has other files may choose to skip."""
 
 
+class NoHeader(Fault):
+    """A table that starts with data, which a caller that knows its columns may load headless."""
+
+
 @contextmanager
 def located(source: str, unit: str = "line") -> Iterator[None]:
     """Turn a `Fault` in the block into a `DqError` that starts with its place."""

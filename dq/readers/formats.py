@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from dq.readers import arff, delimited, frames, workbooks
+from dq.readers import arff, delimited, frames, json_records, workbooks
 from dq.readers.storing import Loaded, LoadRequest
 
 
@@ -25,7 +25,11 @@ FORMATS = {
     ".txt": InputFormat(delimited.load, "line", is_surely_data=False),
     ".arff": InputFormat(arff.load, "line"),
     ".parquet": InputFormat(frames.load_parquet, "row"),
-    ".xlsx": InputFormat(workbooks.load, "row", has_sheets=True),
+    ".xlsx": InputFormat(workbooks.load_xlsx, "row", has_sheets=True),
+    ".xls": InputFormat(workbooks.load_xls, "row", has_sheets=True),
+    ".json": InputFormat(json_records.load_document, "row", is_surely_data=False),
+    ".jsonl": InputFormat(json_records.load_lines, "line"),
+    ".ndjson": InputFormat(json_records.load_lines, "line"),
 }
 
 DATA_SUFFIXES = tuple(suffix for suffix, format_ in FORMATS.items() if format_.is_surely_data)

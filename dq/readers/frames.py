@@ -41,6 +41,7 @@ def load_frame(frame: Any, request: LoadRequest) -> Loaded:
     with _readable("DuckDB cannot read one of its columns"):
         fields = list(map(storing.field, range(arrow.num_columns)))
         request.con.register(_VIEW, arrow.rename_columns(fields))
+        request = replace(request, packed_size=arrow.nbytes)
         loaded = _store(f'"{_VIEW}"', arrow.column_names, arrow.num_rows, request)
         request.con.unregister(_VIEW)
     return loaded
@@ -84,6 +85,7 @@ def _store(source: str, header: Sequence[str], rows: int, request: LoadRequest) 
     source = f"{source} as source ({', '.join(fields)})"
     types = [_LOSSLESS.get(type_.id) for type_ in request.con.sql(f"from {source}").types]
     as_text = {i: seen for i, seen in enumerate(evidence) if not types[i] or seen.kind == "text"}
+    _check_text(source, [fields[i] for i in as_text], request)
     _examine(request.con, source, as_text)
 
     inferred = dict(zip(as_text, columns.typed(list(as_text.values()), notes), strict=True))
@@ -95,6 +97,18 @@ def _store(source: str, header: Sequence[str], rows: int, request: LoadRequest) 
     source = f"(select {', '.join(values)} from {source})"
     is_large = rows > 50_000
     return storing.create(request, typed, source, notes, in_parallel=is_large)
+
+
+def _check_text(source: str, fields: list[str], request: LoadRequest) -> None:
+    """Refuse texts that are repeated past the limit. The scan stops as soon as they are."""
+    if not fields:
+        return
+    sizes = ", ".join(f"strlen({field}::varchar)" for field in fields)
+    so_far = f"sum(list_sum([{sizes}])) over (rows unbounded preceding)"
+    most = limits.most_text(request.packed_size)
+    query = f"from (select {so_far} as size from {source}) where size > {most} limit 1"
+    for (size,) in request.con.execute(query).fetchall():
+        limits.check_text(size, request.packed_size)
 
 
 def _examine(con: DuckDBPyConnection, source: str, evidence: dict[int, TypeEvidence]) -> None:

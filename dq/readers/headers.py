@@ -1,5 +1,6 @@
 """Where the table lies among rows of cells: below which title, under which header, how wide."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, pairwise
@@ -8,7 +9,7 @@ from statistics import median_high, mode
 from dq.phrases import counted
 from dq.readers import cells, limits
 from dq.readers.decoding import TextFile
-from dq.readers.faults import Fault, NoRows, shown
+from dq.readers.faults import Fault, NoHeader, NoRows, shown
 from dq.readers.inference import Kind
 from dq.spelling import option
 
@@ -17,6 +18,8 @@ Row = tuple[int, list[str]]
 
 HEAD_ROWS = 100
 _HEAD_CELLS = 100_000
+_BANNER = re.compile(r"\S+ v ?[0-9]+\.[0-9]")
+"""A tool's name and version, which cloc writes after the last name of its header."""
 
 
 @dataclass(frozen=True)
@@ -115,21 +118,26 @@ def _take_header(head: list[Row], notes: list[str]) -> list[str]:
     if below_comments > start and not any(map(_is_number, rows[below_comments])):
         start = below_comments
     if not _is_header(rows[start], rows[start + 1 :]):
-        if start and filled[0] > 1 and _is_header(rows[0], rows[1:]):
-            start = 0
-        else:
-            raise Fault(
+        # A ragged row can pass for the top of the table. It is refused later, for what it is.
+        above = [i for i in range(start) if filled[i] > 1 and _is_header(rows[i], rows[i + 1 :])]
+        if not above:
+            raise NoHeader(
                 "it holds numbers where the column names should be. Add a header, or read every "
                 f"row as data with {option('header', False)}.",
                 head[start][0],
             )
+        start = above[-1]
     if start:
         title = " ".join(cell for cell in rows[0] if cell.strip())
         notes.append(f"Skipped {counted(start, 'row')} above the header: {shown(title)}.")
     del head[: start + 1]
     if not head:
         raise NoRows("it has a header but no rows.")
-    return rows[start][: _extent(rows[start])]
+    header, width = rows[start][: _extent(rows[start])], max(len(row) for _, row in head)
+    if header[width:] and _BANNER.match(header[width]):
+        notes.append(f"Skipped the banner that ends the header: {shown(header[width])}.")
+        return header[:width]
+    return header
 
 
 def _is_header(row: list[str], below: list[list[str]]) -> bool:

@@ -7,6 +7,11 @@ CELLS = 2_000_000_000
 FILE_BYTES = 20 * 10**9
 LINE_CHARACTERS = 8_000_000
 WORKBOOK_CELLS = 20_000_000
+JSON_BYTES = 100_000_000
+JSON_DEPTH = 20
+
+REPEATED_TEXT = 200_000_000
+"""Parquet and workbooks hold a repeated text once, and DuckDB needs room for every copy."""
 
 EXPANSION = 200
 """Real data packs 5 to 50 times, and a file made to exhaust a machine about 1,000 times."""
@@ -36,6 +41,18 @@ def check_unpacked(size: int, packed: int) -> None:
         raise Fault(
             f"it unpacks to over {EXPANSION} times its size. If you trust it, unpack it "
             "yourself or save it as CSV."
+        )
+
+
+def most_text(packed: int) -> int:
+    return max(REPEATED_TEXT, EXPANSION * packed)
+
+
+def check_text(size: int, packed: int) -> None:
+    if size > most_text(packed):
+        raise Fault(
+            f"its cells, written out, come to over {EXPANSION} times its size. Leave out the "
+            "columns that repeat long texts."
         )
 
 

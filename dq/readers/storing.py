@@ -82,21 +82,30 @@ def create(
         ).fetchall()
         if in_parallel:
             con.execute("drop table temp.dq_rows")
-    _refuse_totals(con, table, list(columns.values()), rows)
+    if title := _totals_row(con, table, list(columns.values()), rows):
+        con.execute(f"delete from {table} where row_id = {rows}")
+        rows, notes = rows - 1, [*notes, f"Skipped the last row, {title}, which sums the others."]
     return Loaded({each.name: each.type for each in columns.values()}, rows, None, tuple(notes))
 
 
-def _refuse_totals(
+def _totals_row(
     con: DuckDBPyConnection, table: str, columns: Sequence[TypedColumn], rows: int
-) -> None:
-    """A last row that is called a total, and holds the sum of a column, is no module."""
+) -> str | None:
+    """The title of a last row that is called a total, and holds the sums of several columns.
+
+    One that holds a sum beside other figures, or one sum alone, may be a module, and is refused.
+    """
     words = [quoted(column.name) for column in columns if column.type == "VARCHAR"][:3]
     numbers = [quoted(column.name) for column in columns if column.type in ("BIGINT", "DOUBLE")]
     if not words or not numbers:
-        return
+        return None
     [last] = con.execute(f"select {', '.join(words)} from {table} where row_id = {rows}").fetchall()
     if title := next((word for word in last if word and re.fullmatch(_TOTAL, word)), None):
-        shares = (f"sum({n}) filter (row_id = {rows}) / sum({n})" for n in numbers[:50])
+        shares = (f"sum({n}) filter (row_id = {rows}) / nullif(sum({n}), 0)" for n in numbers[:50])
         [found] = con.execute(f"select {', '.join(shares)} from {table}").fetchall()
-        if rows > 2 and any(share and math.isclose(share, 0.5) for share in found):
+        is_sum = [math.isclose(share, 0.5) for share in found if share is not None]
+        if len(is_sum) > 1 and all(is_sum):
+            return shown(title)
+        if rows > 2 and any(is_sum):
             raise Fault(f"its last row, {shown(title)}, sums the rows above it. Remove that row.")
+    return None

@@ -14,7 +14,8 @@ its table of rejects:
 import csv
 from itertools import islice
 
-from dq.readers import columns, large_files, storing
+from dq.readers import columns, large_files, limits, storing
+from dq.readers.faults import Fault
 from dq.readers.headers import TextTable
 from dq.readers.inference import TypeEvidence, add_rows, batch_rows
 from dq.readers.large_files import CsvFile
@@ -50,5 +51,9 @@ def _examined(
                 if checked := large_files.check(request, body, evidence):
                     return checked
                 body = None
-            csv.writer(file).writerows(rows)
+            try:
+                csv.writer(file).writerows(rows)
+            except UnicodeError as error:
+                raise Fault("it holds half of a Unicode character. Save it again.") from error
+            limits.check_text(file.tell(), request.packed_size)
     return CsvFile(copy, len(evidence), is_copy=True), evidence

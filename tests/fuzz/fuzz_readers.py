@@ -2,7 +2,7 @@
 
     python tests/fuzz/fuzz_readers.py csv -max_total_time=600
 
-It needs `pip install atheris`. The first argument is csv, arff, xlsx or zip; the rest go to
+It needs `pip install atheris`. The first argument is a key of `SEEDS`; the rest go to
 libFuzzer. An input must load or be refused with a `DqError`, and where DuckDB reads a text file
 itself, it must give what dq's own parser gives.
 """
@@ -13,6 +13,8 @@ import zipfile
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from unittest.mock import patch
+
+import xlwt
 
 SHEET = b"""<worksheet><sheetData>
 <row r="1"><c r="A1" t="str"><v>name</v></c><c r="B1" t="str"><v>loc</v></c></row>
@@ -42,6 +44,15 @@ def workbook_parts():
         return {name: archive.read(name) for name in archive.namelist()}
 
 
+def old_workbook():
+    packed, book = io.BytesIO(), xlwt.Workbook()
+    sheet = book.add_sheet("Data")
+    for position, value in enumerate(["name", "loc", "a", 1.5, True, 7]):
+        sheet.write(*divmod(position, 2), value)
+    book.save(packed)
+    return packed.getvalue()
+
+
 SEEDS = {
     "csv": [
         b'name,loc,v,\n"a,""b",1,2.5,\nc,?,1e3,\nd,3,NA,\n"e",4,-inf,\nf,5,.5,\n',
@@ -51,8 +62,17 @@ SEEDS = {
     ],
     "arff": [
         ARFF + b"'x y',1,y\nz,2.5,n\nw,?,y\n'',3,n\nv,4,y\n",
+        b"@attribute a\n{NA,\n'?'}\n@attribute b string\n@data\nNA,'?'\n?,?\n{1 x}\n",
         ARFF + b"{0 'a\\'b', 1 2}\n{}\n\"q\"\t3\tn, % c\n",
     ],
+    "json": [
+        b'[{"a": "x\\ud83d\\ude00", "m": {"b": 1.5, "c": [1]}}, {"a": null, "d": true, "e": NaN}]',
+        b'{"tool": "t", "rows": [{"a": 1}, {"a": 2}]}',
+        b'{"a": {"0": 1, "1": 2}, "b": {"0": "x"}}',
+        b'{"a": [1, 2], "b": ["x", "y"]}',
+        b'{"a": 1}\n{"a": "2", "b": 1e3}\n',
+    ],
+    "xls": [old_workbook()],
     "xlsx": [SHEET],
     "zip": [zipped({"A_product_module_metrics.csv": "a,b\n1,2\n", "b.csv": "c\n1\n"})],
 }
@@ -96,7 +116,8 @@ def main():
         corpus.mkdir()
         for number, seed in enumerate(SEEDS[target]):
             (corpus / str(number)).write_bytes(seed)
-        atheris.Setup([sys.argv[0], str(corpus), "-timeout=20", "-max_len=600", *options], run)
+        longest = f"-max_len={max(600, *map(len, SEEDS[target]))}"
+        atheris.Setup([sys.argv[0], str(corpus), "-timeout=20", longest, *options], run)
         atheris.Fuzz()
 
 

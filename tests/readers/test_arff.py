@@ -73,3 +73,22 @@ def test_a_fault_is_refused_with_its_place(refusal, content, start):
 def test_sparse_rows_that_would_fill_far_more_than_the_file_are_refused(refusal):
     header = "".join(f"@attribute a{n} real\n" for n in range(2000))
     assert "200 cells for each byte" in refusal(header + "@data\n" + "{}\n" * 20_000, "a.arff")
+
+
+@pytest.mark.parametrize(
+    "rows", ["NA,'?','?'\n?,?,?\n'?',x,NA\n", "{1 '?', 2 '?'}\n{0 ?, 2 ?}\n{0 '?', 1 x, 2 NA}\n"]
+)
+def test_a_declared_na_and_a_quoted_question_mark_are_values(read, rows):
+    header = "@attribute a {NA,1,'?'}\n@attribute b string\n@attribute c real\n@data\n"
+    expected = [("NA", "?", None), (None, None, None), ("?", "x", None)]
+    assert read(header + rows, "a.arff").rows == expected
+
+
+def test_an_undeclared_na_is_missing(read):
+    assert read("@attribute a {Y,N}\n@data\nNA\nY\n", "a.arff").rows == [(None,), ("Y",)]
+
+
+def test_a_list_of_values_may_span_lines_but_must_end(read, refusal):
+    assert read("@attribute a {Y, % yes\n\n N}\n@data\nN\n", "a.arff").rows == [("N",)]
+    unended = "@attribute a {Y,\n@attribute b {Y}\n@data\nY\n"
+    assert "line 1: an @attribute needs" in refusal(unended, "a.arff")

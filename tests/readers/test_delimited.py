@@ -208,3 +208,36 @@ def test_padding_is_trimmed_only_outside_quotes(read):
 
 def test_the_renaming_of_a_files_own_row_id_is_explained(read):
     assert "its own 'row_id' as 'row_id_2'" in read("row_id,loc\n7,1\n").notes[0]
+
+
+@pytest.mark.parametrize(
+    ("encoding", "names", "said"),
+    [
+        ("cp1252", "Größe Müller año", "Windows-1252"),
+        ("cp1250", "Użytkownik Płatność Zamówienie", "Windows-1250"),
+        ("iso8859-2", "Žluťoučký Přehled Šablona", "ISO 8859-2"),
+        ("koi8-r", "Заказ Платеж Склад", "KOI8-R"),
+        ("cp1254", "Sipariş Kullanıcı Ödeme", "Windows-1254"),  # noqa: RUF001
+        ("cp932", "注文サービス ユーザー管理", "Shift JIS"),
+        ("euc-jp", "注文サービス ユーザー管理", "EUC-JP"),
+        ("big5", "訂單服務 用戶管理", "Big5"),
+        ("euc-kr", "주문서비스 사용자", "Windows-949"),
+        ("utf-16", "Größe", "UTF-16"),
+    ],
+)
+def test_a_common_code_page_is_read_as_written_and_named(read, encoding, names, said):
+    names = [*["plain"] * 500, *names.split()]
+    table = read(("file,loc\n" + "".join(f"{name}.java,1\n" for name in names)).encode(encoding))
+    assert table.rows == [(f"{name}.java", 1) for name in names]
+    assert table.notes[0].startswith(f"Read the text as {said}")
+
+
+def test_a_last_row_of_nothing_but_sums_is_skipped_and_a_doubtful_one_refused(read, refusal):
+    table = read("name,loc,bug,none\na,1,0,0\nb,2,1,0\nTotal,3,1,0\n")
+    assert table.rows == [("a", 1, 0, 0), ("b", 2, 1, 0)]
+    assert table.notes == ("Skipped the last row, 'Total', which sums the others.",)
+    assert "Remove that row" in refusal("name,loc,wmc\na,1,5\nb,2,5\nTotal,3,7\n")
+
+
+def test_only_a_banner_may_stand_over_no_column(refusal):
+    assert "line 2: it has 2 cells" in refusal("a,b,bug count\n1,2\n3,4\n")

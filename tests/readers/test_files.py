@@ -49,7 +49,9 @@ REFUSED = {
     "text.parquet": (TABLE, "damaged"),
     "text.xlsx": (TABLE, "damaged"),
     "other.xlsx": (zipped({"a": ""}), "no workbook"),
-    "old.xls": (TABLE, "dq reads files that end in .csv"),
+    "text.xls": (TABLE, "no workbook"),
+    "empty.xls": (b"", "no workbook"),
+    "other.ods": (TABLE, "dq reads files that end in .csv"),
     "wide.csv": (b"a," * 10_001 + b"\n" + b"1," * 10_001, "over 10,000 columns"),
     "long cell.csv": (b"a,b\n" + b"x" * 140_000 + b",1", "over 131,072 characters"),
 }

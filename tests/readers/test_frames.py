@@ -6,6 +6,7 @@ from pathlib import Path
 import pandas as pd
 import polars as pl
 import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 
 
@@ -71,3 +72,14 @@ def test_a_pandas_index_is_a_column_only_if_it_names_the_rows(read):
 )
 def test_what_is_no_table_is_refused(refusal, source, cause):
     assert cause in refusal(source)
+
+
+@pytest.mark.parametrize("kind", ["text", "list", "frame"])
+def test_long_texts_repeated_past_the_limit_are_refused(refusal, kind):
+    texts = pa.array(letter * 30_000 for letter in "abcdefghij")
+    cells = pa.DictionaryArray.from_arrays([n % 10 for n in range(100_000)], texts)
+    if kind == "list":
+        cells = pa.ListArray.from_arrays(range(100_001), cells)
+    frame = pa.table({"text": cells, "loc": range(100_000)})
+    pq.write_table(frame, "a.parquet", store_schema=False, compression="zstd")
+    assert "repeat long texts" in refusal(frame if kind == "frame" else Path("a.parquet"))

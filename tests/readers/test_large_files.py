@@ -69,9 +69,19 @@ def test_a_late_fault_is_refused_with_its_line(refusal, line):
     assert refusal(f"{HEADER}{BODY}{line}\n").startswith(f"data.csv, line {COUNT + 2}")
 
 
+@pytest.mark.parametrize(("name", "encoding"), [("Métrique", "cp1252"), ("Заказ", "cp1251")])
+def test_the_first_accent_may_come_late(read, name, encoding):
+    content = f"name,loc\n{('m' * 200 + ',1' + chr(10)) * 30_000}{name},1\n".encode(encoding)
+    assert read(content).rows[-1] == (name, 1)
+
+
 def test_late_bytes_of_another_encoding_are_refused(refusal):
-    content = f"name,loc\n{('m' * 200 + ',1' + chr(10)) * 30_000}é,1\n".encode("cp1252")
-    assert "Save it as CSV in UTF-8" in refusal(content)
+    content = f"name,loc\n{('é' * 100 + ',1' + chr(10)) * 10_000}".encode() + b"\xe9,1\n"
+    assert "Save it in UTF-8" in refusal(content)
+
+
+def test_a_late_quoted_question_mark_of_arff_is_a_value(read):
+    assert read(f"{ARFF}{BODY}'?',1,1\n?,1,1\n", "a.arff").rows[-2:] == [("?", 1, 1), (None, 1, 1)]
 
 
 @pytest.mark.parametrize("format", ["csv", "parquet", "frame"])

@@ -3,6 +3,7 @@
 import csv
 import gzip
 import io
+import json
 from pathlib import Path
 from unittest.mock import patch
 
@@ -38,7 +39,7 @@ def as_european(header, rows):
         return text + "0" * ("," in text[-4:-3] and "e" not in text)
 
     spelt_rows = [[spelt(v) if isinstance(v, float) else v for v in row] for row in rows]
-    return as_text(header, spelt_rows, delimiter=";").encode("cp1252"), "a.csv"
+    return as_text(header, spelt_rows, delimiter=";").encode("utf-8-sig"), "a.csv"
 
 
 def as_arff(header, rows, sparse=False):
@@ -66,6 +67,10 @@ def as_xlsx(header, rows):
     return (Path("a.xlsx"),)
 
 
+def as_records(header, rows):
+    return [dict(zip(header, row, strict=True)) for row in rows]
+
+
 def as_polars(header, rows):
     return pl.DataFrame(rows, header, orient="row")
 
@@ -82,6 +87,8 @@ WRITERS = {
     "tsv.gz": lambda *table: (gzip.compress(as_text(*table, delimiter="\t").encode()), "a.tsv.gz"),
     "arff": as_arff,
     "sparse arff": lambda *table: as_arff(*table, sparse=True),
+    "json": lambda *table: (json.dumps(as_records(*table), indent=1), "a.json"),
+    "jsonl": lambda *table: ("\n".join(map(json.dumps, as_records(*table))), "a.jsonl"),
     "xlsx": as_xlsx,
     "parquet": as_parquet,
     "polars": lambda *table: (as_polars(*table),),

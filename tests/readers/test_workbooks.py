@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 import xlsxwriter
+import xlwt
 
 BOOK = Path("a.xlsx")
 
@@ -106,3 +107,42 @@ def test_formulas_that_fail_are_listed_together(refusal):
         for cell in ("B2", "A3"):
             sheet.write_formula(cell, "=1/0", None, "#DIV/0!")
     assert refusal(BOOK).endswith("\n  Also row 3, column 'a': an error")
+
+
+def old_workbook(rows):
+    book = xlwt.Workbook()
+    book.add_sheet("About").write(0, 0, "Made in 2004")
+    sheet, day = book.add_sheet("Data"), xlwt.easyxf(num_format_str="yyyy-mm-dd")
+    for number, row in enumerate(rows):
+        for position, value in enumerate(row):
+            if value in ("#N/A!", "#DIV/0!"):
+                sheet.row(number).set_cell_error(position, value)
+            else:
+                sheet.write(number, position, value, *[day] * isinstance(value, datetime.date))
+    book.save("a.xls")
+    return Path("a.xls")
+
+
+def test_an_xls_workbook_is_read_like_an_xlsx(read):
+    header = ["name", "loc", "third", "bug", "day"]
+    rows = [["Größe", 12, 1 / 3, True, datetime.date(2020, 1, 2)], ["b", "#N/A!"]]
+    path = old_workbook([["Defects"], [], header, *rows])
+    table = read(path)
+    assert table.columns["loc"] == "BIGINT"
+    assert table.rows == [("Größe", 12, 1 / 3, "true", "2020-01-02 00:00:00"), ("b", *[None] * 4)]
+    assert read(path, sheet="about", header=False).rows == [("Made in 2004",)]
+
+
+def test_an_error_in_an_xls_workbook_is_refused(refusal):
+    message = refusal(old_workbook([["a", "b"], [1, "#DIV/0!"]]))
+    assert message.startswith("a.xls, row 2, column 'b': a formula gives an error")
+
+
+def test_long_texts_repeated_past_the_limit_are_refused(refusal, monkeypatch):
+    monkeypatch.setattr("dq.readers.limits.REPEATED_TEXT", 0)
+    rows = [["text", "loc"], *[["x" * 30_000, 1]] * 400]
+    assert "repeat long texts" in refusal(old_workbook(rows))
+    with workbook(rows):
+        pass
+    monkeypatch.delattr("fastexcel.read_excel")
+    assert "repeat long texts" in refusal(BOOK)
