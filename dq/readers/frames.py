@@ -31,17 +31,24 @@ def load_parquet(path: Path, request: LoadRequest) -> Loaded:
         header = request.con.sql(f"from {source}").columns
         [(rows,)] = request.con.execute(f"select count(*) from {source}").fetchall()
         limits.check_cells(rows * len(header))
-        return _store(source, header, rows, request)
+        [(packed_text,)] = request.con.execute(
+            "select coalesce(sum(total_compressed_size), 0) "
+            f"from parquet_metadata({storing.literal_path(path)}) where type like '%BYTE_ARRAY'"
+        ).fetchall()
+        return _store(source, header, rows, replace(request, packed_size=packed_text))
 
 
 def load_frame(frame: Any, request: LoadRequest) -> Loaded:
+    import pyarrow as pa
+
     arrow = _as_arrow(frame)
     if not arrow.num_columns:
         raise Fault("it has no columns.")
     with _readable("DuckDB cannot read one of its columns"):
         fields = list(map(storing.field, range(arrow.num_columns)))
         request.con.register(_VIEW, arrow.rename_columns(fields))
-        request = replace(request, packed_size=arrow.nbytes)
+        packed_text = sum(c.nbytes for c in arrow.columns if not pa.types.is_primitive(c.type))
+        request = replace(request, packed_size=packed_text)
         loaded = _store(f'"{_VIEW}"', arrow.column_names, arrow.num_rows, request)
         request.con.unregister(_VIEW)
     return loaded
@@ -104,7 +111,7 @@ def _check_text(source: str, fields: list[str], request: LoadRequest) -> None:
     if not fields:
         return
     sizes = ", ".join(f"strlen({field}::varchar)" for field in fields)
-    so_far = f"sum(list_sum([{sizes}])) over (rows unbounded preceding)"
+    so_far = f"sum(greatest(list_sum([{sizes}]) - {limits.SHORT_TEXT}, 0)) over (rows unbounded preceding)"
     most = limits.most_text(request.packed_size)
     query = f"from (select {so_far} as size from {source}) where size > {most} limit 1"
     for (size,) in request.con.execute(query).fetchall():

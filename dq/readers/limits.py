@@ -13,6 +13,9 @@ JSON_DEPTH = 20
 REPEATED_TEXT = 200_000_000
 """Parquet and workbooks hold a repeated text once, and DuckDB needs room for every copy."""
 
+SHORT_TEXT = 1_000
+"""This much text in a row is harmless however often it is repeated, and is not counted."""
+
 EXPANSION = 200
 """Real data packs 5 to 50 times, and a file made to exhaust a machine about 1,000 times."""
 
@@ -51,7 +54,7 @@ def most_text(packed: int) -> int:
 def check_text(size: int, packed: int) -> None:
     if size > most_text(packed):
         raise Fault(
-            f"its cells, written out, come to over {EXPANSION} times its size. Leave out the "
+            f"its texts, written out, take over {EXPANSION} times the room. Leave out the "
             "columns that repeat long texts."
         )
 

@@ -52,7 +52,7 @@ class _SheetSize:
 
 def check(path: Path) -> None:
     """Refuse a workbook that is past a limit."""
-    cells, shared, uses = 0, [], Counter[str]()
+    cells, rows, shared, uses = 0, 0, [], Counter[str]()
     with archives.opened(path) as archive:
         archives.check_members(path, archive.infolist())
         for member in archive.infolist():
@@ -68,10 +68,11 @@ def check(path: Path) -> None:
             cells += size.rows * size.columns
             limits.check_cells(cells, limits.WORKBOOK_CELLS)
             limits.check_columns(size.columns)
+            rows += size.rows
             shared += size.shared
             uses += size.uses
     text = sum(length * uses[str(number)] for number, length in enumerate(shared))
-    limits.check_text(text, path.stat().st_size)
+    limits.check_text(text - rows * limits.SHORT_TEXT, min(sum(shared), path.stat().st_size))
 
 
 def _position(reference: str) -> tuple[int, int]:

@@ -3,6 +3,7 @@ import math
 from decimal import Decimal
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import polars as pl
 import pyarrow as pa
@@ -80,6 +81,13 @@ def test_long_texts_repeated_past_the_limit_are_refused(refusal, kind):
     cells = pa.DictionaryArray.from_arrays([n % 10 for n in range(100_000)], texts)
     if kind == "list":
         cells = pa.ListArray.from_arrays(range(100_001), cells)
-    frame = pa.table({"text": cells, "loc": range(100_000)})
+    # Numbers that make the file large leave no more room for text.
+    metrics = {f"m{n}": np.random.default_rng(n).random(100_000) for n in range(25)}
+    frame = pa.table({"text": cells, **metrics})
     pq.write_table(frame, "a.parquet", store_schema=False, compression="zstd")
     assert "repeat long texts" in refusal(frame if kind == "frame" else Path("a.parquet"))
+
+
+def test_short_texts_may_be_repeated_without_limit(read, monkeypatch):
+    monkeypatch.setattr("dq.readers.limits.REPEATED_TEXT", 0)
+    assert len(read(as_parquet({"project": ["ant" * 50] * 5000})).rows) == 5000
