@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import filterfalse
 from pathlib import Path
 from typing import TextIO
 
@@ -89,6 +88,6 @@ def _telling_words(path: Path) -> bytes:
             if b"\0" in chunk:  # UTF-16 and binary files cannot be cut into words of bytes.
                 return chunk
             if not chunk.isascii():
-                lines += b"".join(filterfalse(bytes.isascii, chunk.splitlines(keepends=True)))
+                lines += b"".join(line for line in chunk.splitlines(True) if not line.isascii())
     words = re.split(rb"[\x00-\x3f]+", lines)
-    return b"".join(word + b" " for word in dict.fromkeys(filterfalse(bytes.isascii, words)))
+    return b"".join(word + b" " for word in dict.fromkeys(words) if not word.isascii())

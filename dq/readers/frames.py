@@ -111,7 +111,8 @@ def _check_text(source: str, fields: list[str], request: LoadRequest) -> None:
     if not fields:
         return
     sizes = ", ".join(f"strlen({field}::varchar)" for field in fields)
-    so_far = f"sum(greatest(list_sum([{sizes}]) - {limits.SHORT_TEXT}, 0)) over (rows unbounded preceding)"
+    excess = f"greatest(list_sum([{sizes}]) - {limits.SHORT_TEXT}, 0)"
+    so_far = f"sum({excess}) over (rows unbounded preceding)"
     most = limits.most_text(request.packed_size)
     query = f"from (select {so_far} as size from {source}) where size > {most} limit 1"
     for (size,) in request.con.execute(query).fetchall():

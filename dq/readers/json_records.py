@@ -125,7 +125,7 @@ def _cells(record: dict[str, Any], line: int, *above: str) -> dict[tuple[str, ..
     """The text of each value, by the keys that lead to it."""
     if len(above) > limits.JSON_DEPTH:
         raise Fault(f"it is nested too deeply. {_EXAMPLE}", line)
-    cells = {}
+    cells: dict[tuple[str, ...], str] = {}
     for key, value in record.items():
         if isinstance(value, dict):
             cells |= _cells(value, line, *above, key)

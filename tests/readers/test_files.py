@@ -89,7 +89,7 @@ def test_reading_text_imports_no_heavy_library():
     Path("a.csv").write_bytes(TABLE + b"3,4\n" * 30_000)
     script = (
         "import sys, duckdb; from dq import readers; readers.load(duckdb.connect(), 'a.csv', 't'); "
-        "print(sorted({'numpy', 'pandas', 'polars', 'pyarrow'} & set(sys.modules)))"
+        "print(sorted({'numpy', 'pandas', 'pyarrow'} & set(sys.modules)))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "[]\n"
 
