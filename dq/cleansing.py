@@ -73,7 +73,7 @@ def _read_folder(folder: Path) -> tuple[str, str]:
         error = unknown("recipe", str(folder), views.recipes())
         raise DqError(f"{error} Or give the path of a folder of SQL files.")
     name = catalog.dataset_name(folder.resolve().name)
-    if name in (*views.recipes(), views.RULES):
+    if name in (*views.recipes(), *views.NOT_RECIPES):
         raise DqError(f"dq has SQL of its own named {name}. Give the folder {folder} another name.")
     files = scripts.files(folder.resolve())
     if not files:

@@ -8,7 +8,7 @@ from dq.database.scripts import quoted
 from dq.errors import DqError
 from dq.progress import log
 
-_PART = "modules view"
+MODULES_PART = "modules view"
 _COMMENT = "The name across releases, time, effort and bug count of each row; NULL if unknown"
 
 
@@ -44,7 +44,7 @@ def create_modules(con: Connection, dataset: str) -> None:
         comment on view modules is '{_COMMENT}';
     """
     try:
-        definitions.create(con, dataset, _PART, sql)
+        definitions.create(con, dataset, MODULES_PART, sql)
     except DqError as error:
         if not isinstance(error.__cause__, duckdb.CatalogException):
             raise

@@ -10,12 +10,14 @@ import duckdb
 from dq import bundled, defaults
 from dq.database import definitions, scripts
 from dq.database.connection import Connection
-from dq.database.modules_view import create_modules
+from dq.database.modules_view import MODULES_PART, create_modules
 from dq.errors import DqError
 from dq.progress import log
 from dq.spelling import command
 
 RULES = "rules"
+NOT_RECIPES = (MODULES_PART, RULES)
+"""The other parts of a dataset's definitions."""
 
 DATASET_FOLDERS = (RULES,)
 """The folders of `sql/` whose views every dataset gets, before any recipe, as the part `RULES`."""

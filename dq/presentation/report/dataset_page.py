@@ -42,7 +42,7 @@ def gather(con: Connection, summary: dict[str, Any], runs: list[Run]) -> dict[st
         "recipes": {
             recipe: ask("removed_rows", f"{recipe}_removed")
             for recipe in definitions.parts(con, name)
-            if recipe not in (views.RULES, defaults.RECIPE)
+            if recipe not in (*views.NOT_RECIPES, defaults.RECIPE)
         },
         "repeats": Answer(_with_modules(repeats.table, modules), repeats.sql),
         "seen": ask("seen_data"),
