@@ -6,7 +6,7 @@ from typing import Any
 on_command_line = False
 """The command line sets this as it starts."""
 
-_FLAGS = {"ids": "id", "datasets": "list"}
+_FLAGS = {"parameters": "param", "ids": "id", "datasets": "list"}
 
 
 def option(name: str, value: Any = None) -> str:

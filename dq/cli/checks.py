@@ -1,13 +1,15 @@
 """Commands that check data: against rules, and for test rows seen in training."""
 
+import json
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Exit, Option, Typer
 
 from dq import defaults
 from dq.cli.options import Collection, Datasets, Db, Folds, Format, Replace, Seed, View
 from dq.cli.printing import show
+from dq.errors import DqError
 
 app = Typer()
 
@@ -27,7 +29,13 @@ def validate(
     datasets: Datasets = None,
     collection: Collection = None,
     view: View = defaults.CHECKED_VIEW,
-    strict: Annotated[bool, Option("--strict", help="Let warnings fail the run.")] = False,
+    parameters: Annotated[
+        list[str] | None,
+        Option("--param", metavar="NAME=VALUE", help="A parameter of the suite. Repeatable."),
+    ] = None,
+    strict: Annotated[
+        bool, Option("--strict", help="Let warnings and skipped rules fail the run.")
+    ] = False,
     failures: Annotated[
         Path | None, Option(metavar="FILE", help="Write the failing rows, as .csv or .parquet.")
     ] = None,
@@ -47,6 +55,7 @@ def validate(
         suite=suite,
         collection=collection,
         view=view,
+        parameters=dict(map(_parameter, parameters or [])),
         strict=strict,
         failures=failures,
         junit=junit,
@@ -55,6 +64,17 @@ def validate(
     )
     show(results, format, summaries.of_validation)
     raise Exit(exit_status(results))
+
+
+def _parameter(given: str) -> tuple[str, Any]:
+    """A value is JSON, such as 50 or ["a", "b"], or else text."""
+    name, is_paired, value = given.partition("=")
+    if not is_paired:
+        raise DqError(f"A parameter is such as max_loc=500, not {given!r}.")
+    try:
+        return name.strip(), json.loads(value)
+    except ValueError:
+        return name.strip(), value
 
 
 @app.command(epilog="Example: dq folds pc5 --folds 10 --repeats 5")

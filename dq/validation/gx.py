@@ -4,9 +4,8 @@ import contextlib
 import html
 import json
 import logging
-import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from typing import Any
 
@@ -14,20 +13,17 @@ import great_expectations as gx
 import jinja2
 import pandas as pd
 from great_expectations.core import ExpectationSuiteValidationResult, ExpectationValidationResult
+from great_expectations.core.suite_parameters import build_suite_parameters
+from great_expectations.data_context.data_context.context_factory import set_context
 from great_expectations.data_context.types.base import ProgressBarsConfig
+from great_expectations.execution_engine.pandas_execution_engine import PandasExecutionEngine
 from great_expectations.expectations.expectation_configuration import ExpectationConfiguration
+from great_expectations.expectations.row_conditions import PassThroughCondition
 from great_expectations.render.renderer import page_renderer
-from great_expectations.render.renderer.content_block.validation_results_table_content_block import (  # noqa: E501
-    ValidationResultsTableContentBlockRenderer,
-)
 from great_expectations.render.view.view import DefaultJinjaSectionView
 
-from dq.validation.conditions import GuardedFrame
+from dq.errors import DqError
 from dq.validation.suites import Rule
-from dq.validation.verdict import EXAMPLES, Verdict
-
-_ABSENT = re.compile(r'The column "(.+)" in BatchData does not exist')
-_OUTSIDE_SCHEMA = re.compile(r'"\$\w*[Rr]ef": "[^#]|"\$?id": "\w+:')
 
 VERSION = gx.__version__
 # Its own versions of these need scripts from other hosts.
@@ -42,38 +38,57 @@ _TEMPLATES = {
 logging.getLogger("great_expectations.render").setLevel(logging.CRITICAL)
 
 
-def run(rules: Sequence[Rule], frame: pd.DataFrame) -> dict[int, Verdict]:
-    """The verdict of each rule on a view's rows, by its number."""
-    if frame.empty:
-        return {rule.number: Verdict("skipped", detail="no rows") for rule in rules}
-    batch = _frames().get_batch({"dataframe": GuardedFrame(frame)})
-    return {rule.number: _run(rule, batch, frame) for rule in rules}
+@contextlib.contextmanager
+def faults_of_a_rule() -> Iterator[None]:
+    """It and pandas raise a dozen kinds of error for a rule that they cannot use."""
+    try:
+        # Standard output is for results alone.
+        with contextlib.redirect_stdout(sys.stderr):
+            yield
+    except Exception as error:
+        raise DqError(" ".join(str(error).split())) from error
+
+
+def with_parameters(kwargs: dict[str, Any], parameters: Mapping[str, Any]) -> dict[str, Any]:
+    """An expectation's arguments, with a value in the place of each `$PARAMETER`."""
+    with faults_of_a_rule():
+        return dict(as_json(build_suite_parameters(kwargs, dict(parameters))[0]))
+
+
+def as_json(content: Any) -> Any:
+    return gx.util.convert_to_json_serializable(content)
+
+
+def parse(rule: Rule) -> tuple[Any, str | None]:
+    """The expectation less its row condition, and that in the language of `DataFrame.query`."""
+    with faults_of_a_rule():
+        expectation: Any = ExpectationConfiguration(**rule.expectation).to_domain_obj()
+        if not (condition := getattr(expectation, "row_condition", None)):
+            return expectation, None
+        bare = expectation.copy(update={"row_condition": None, "condition_parser": None})
+        if isinstance(condition, PassThroughCondition):
+            return bare, condition.pass_through_filter
+        return bare, PandasExecutionEngine().condition_to_filter_clause(condition)
+
+
+def validate(expectation: Any, frame: pd.DataFrame) -> tuple[bool, dict[str, Any]]:
+    """Whether the frame meets the expectation, and the complete result."""
+    context, rows = _frames()
+    set_context(context)  # The caller may have made one of their own since.
+    with faults_of_a_rule():
+        batch = rows.get_batch({"dataframe": frame})
+        outcome = batch.validate(expectation, result_format="COMPLETE")
+    if message := _exception_message(outcome.exception_info):
+        raise DqError(message)
+    return bool(outcome.success), outcome.result
 
 
 @cache
-def _frames() -> Any:
+def _frames() -> tuple[Any, Any]:
     context = gx.get_context(mode="ephemeral")
     context.variables.progress_bars = ProgressBarsConfig(globally=False)
     asset = context.data_sources.add_pandas("dq").add_dataframe_asset("view")
-    return asset.add_batch_definition_whole_dataframe("rows")
-
-
-def _run(rule: Rule, batch: Any, frame: pd.DataFrame) -> Verdict:
-    if _OUTSIDE_SCHEMA.search(json.dumps(rule.kwargs)):
-        return Verdict("error", detail="A JSON schema may not refer to another file or address.")
-    try:
-        expectation = ExpectationConfiguration(**rule.expectation).to_domain_obj()
-        # Standard output is for results alone.
-        with contextlib.redirect_stdout(sys.stderr):
-            outcome = batch.validate(expectation, result_format="COMPLETE")
-    except Exception as error:  # It raises a dozen kinds for a suite that it cannot use.
-        return Verdict("error", detail=" ".join(str(error).split()))
-
-    if message := _exception_message(outcome.exception_info):
-        if absent := _ABSENT.search(message):
-            return Verdict("skipped", detail=f"no column {absent[1]}")
-        return Verdict("error", detail=message)
-    return _judge(bool(outcome.success), outcome.result, frame)
+    return context, asset.add_batch_definition_whole_dataframe("rows")
 
 
 def _exception_message(info: dict[str, Any]) -> str | None:
@@ -82,39 +97,14 @@ def _exception_message(info: dict[str, Any]) -> str | None:
     return next((str(r["exception_message"]) for r in reports if r["raised_exception"]), None)
 
 
-def _judge(success: bool, result: dict[str, Any], frame: pd.DataFrame) -> Verdict:
-    checked = result.get("element_count")
-    if checked is not None:
-        checked -= result.get("missing_count") or 0
-    if checked == 0:
-        return Verdict("skipped", detail="no value to check")
-
-    row_ids = frame["row_id"].loc[result.get("unexpected_index_list") or []].tolist()
-    brief = {key: value for key, value in result.items() if not key.endswith(("_list", "_query"))}
-    brief["partial_unexpected_list"] = (result.get("partial_unexpected_list") or [])[:EXAMPLES]
-    brief = gx.util.convert_to_json_serializable(brief)
-    examples = zip(row_ids, brief["partial_unexpected_list"], strict=False)
-    detail = "; ".join(f"row {row_id}: {value}" for row_id, value in examples)
-    if brief.get("observed_value") is not None:
-        detail = f"observed {brief['observed_value']}"
-    return Verdict(
-        "pass" if success else "fail",
-        violations=result.get("unexpected_count"),
-        checked_rows=checked,
-        example_row_ids=row_ids[:EXAMPLES] or None,
-        detail=detail or None,
-        result=brief,
-        row_ids=row_ids,
-    )
-
-
 def results_docs(rows: Sequence[dict[str, Any]], status: str, suite_link: str) -> str:
     """The body of the Data Docs page of one run, from its rows of `validation_results`."""
     first, passed = rows[0], sum(row["status"] == "pass" for row in rows)
     evaluated = sum(row["status"] != "skipped" for row in rows)
+    stored = [_stored_result(row) for row in rows]
     results = ExpectationSuiteValidationResult(
         success=status == "pass",
-        results=[_stored_result(row) for row in rows],
+        results=stored,
         suite_name=first["suite"],
         statistics={
             "evaluated_expectations": evaluated,
@@ -128,11 +118,12 @@ def results_docs(rows: Sequence[dict[str, Any]], status: str, suite_link: str) -
             "batch_spec": {"data_asset_name": f"{first['dataset']}.{first['view_name']}"},
         },
     )
-    columns = {
-        "class_name": "ValidationResultsColumnSectionRenderer",
-        "table_renderer": {"module_name": __name__, "class_name": _MarkedRows.__name__},
-    }
-    page = page_renderer.ValidationResultsPageRenderer(columns).render(results).to_json_dict()
+    page = page_renderer.ValidationResultsPageRenderer().render(results).to_json_dict()
+    for section in page["sections"][1:]:
+        # A section is about one column or the whole table, and has a line for each of its results.
+        own = [result for result in stored if result.meta["section"] == section["section_name"]]
+        for cells, result in zip(section["content_blocks"][-1]["table"], own, strict=True):
+            _mark(cells, result.meta)
     header = page["sections"][0]["content_blocks"][0]["subheader"]["string_template"]
     header["params"] |= {"success": status, "html_success_icon": ""}
     header["styling"]["params"]["success"] = {"classes": ["mark", status]}
@@ -145,28 +136,36 @@ def suite_docs(rows: Sequence[dict[str, Any]]) -> str:
     _frames()  # A suite cannot be made without a context.
     suite = gx.ExpectationSuite(rows[0]["suite"], [_configuration(row) for row in rows])
     renderer: Any = page_renderer.ExpectationSuitePageRenderer()
-    return _html(renderer.render(suite).to_json_dict())
+    page = renderer.render(suite).to_json_dict()
+    names = {
+        "content_block_type": "table",
+        "header_row": ["Rule", "Severity", "Description"],
+        "table": [[row["rule"], row["severity"], row["description"] or ""] for row in rows],
+        "styling": {"classes": ["table-responsive"], "body": {"classes": ["table", "table-sm"]}},
+    }
+    page["sections"][0]["content_blocks"].append(names)
+    return _html(page)
 
 
-class _MarkedRows(ValidationResultsTableContentBlockRenderer):
-    """Its icons come from another host, and there are none for `skipped` and `warn`."""
+def _mark(cells: list[Any], facts: dict[str, Any]) -> None:
+    """Add the rule's name. Its icons come from another host, with none for `skipped` or `warn`."""
+    cells[0] = _text(facts["status"], styling={"classes": ["mark", facts["status"]]})
+    if facts["name"]:
+        said = cells[1] if isinstance(cells[1], list) else [cells[1]]
+        cells[1] = [_text(facts["name"], tag="div", styling={"classes": ["h6"]}), *said]
+    cells[2] = facts["note"] or cells[2]
 
-    @classmethod
-    def _process_content_block(
-        cls, content_block: Any, has_failed_evr: Any, render_object: Any = None
-    ) -> None:
-        super()._process_content_block(content_block, has_failed_evr, render_object)
-        for cells, result in zip(content_block.table, render_object, strict=True):
-            status, note = result.meta["status"], result.meta["note"]
-            mark = {"template": status, "styling": {"classes": ["mark", status]}}
-            cells[0] = {"content_block_type": "string_template", "string_template": mark}
-            cells[2] = note or cells[2]
+
+def _text(text: str, **look: Any) -> dict[str, Any]:
+    template = {"template": "$text", "params": {"text": text}, **look}
+    return {"content_block_type": "string_template", "string_template": template}
 
 
 def _stored_result(row: dict[str, Any]) -> ExpectationValidationResult:
     """`note` takes the place of the observed value: why a rule did not run, or what it found."""
     configuration, result = _configuration(row), json.loads(row["result"] or "{}")
-    note = None if result or row["example_row_ids"] else row["detail"]
+    is_shown = row["example_row_ids"] or result.get("observed_value") is not None
+    note = None if is_shown else row["detail"]
     if row["example_row_ids"]:
         result = {
             "element_count": row["checked_rows"],
@@ -182,7 +181,12 @@ def _stored_result(row: dict[str, Any]) -> ExpectationValidationResult:
         success=row["status"] == "pass",
         expectation_config=configuration,
         result={"observed_value": row["violations"]} | result,
-        meta={"status": row["status"], "note": note},
+        meta={
+            "status": row["status"],
+            "note": note,
+            "name": row["rule"] if row["rule"] != configuration.description else None,
+            "section": configuration.kwargs.get("column", "Table-Level Expectations"),
+        },
     )
 
 
@@ -192,11 +196,11 @@ def _configuration(row: dict[str, Any]) -> ExpectationConfiguration:
     # Notes are Markdown, which could link to anything.
     kwargs = {name: value for name, value in rule.kwargs.items() if name != "notes"}
     try:
-        with contextlib.redirect_stdout(sys.stderr):
+        with faults_of_a_rule():
             stored = ExpectationConfiguration(rule.expectation["type"], kwargs)
             stored.description = rule.description or None
             stored.to_domain_obj()
-    except Exception:
+    except DqError:
         stand_in = {"unexpected_rows_query": "from {batch}"}
         return ExpectationConfiguration(
             "unexpected_rows_expectation", stand_in, description=rule.name

@@ -10,7 +10,6 @@ import polars as pl
 from dq import database, exporting, outputs, phrases
 from dq.database import Connection, scripts
 from dq.notes import validation as notes
-from dq.validation import sql_rules
 from dq.validation.suites import Suite
 from dq.validation.verdict import Verdict
 
@@ -24,7 +23,6 @@ def failing_rows(
     verdicts: dict[int, Verdict],
     dataset: str,
     source: str,
-    batch: str,
 ) -> Iterator[pl.DataFrame]:
     """For each broken rule, the rows of `source` that break it, after the dataset and the rule."""
     labelled = f"select ? as dataset, ? as rule, * from {source} where row_id in"
@@ -32,8 +30,8 @@ def failing_rows(
         verdict = verdicts[rule.number]
         if verdict.status != "fail" or not verdict.example_row_ids:
             continue
-        if rule.query:
-            ids, params = f"select row_id from ({sql_rules.failing_rows(rule.query, batch)}\n)", []
+        if verdict.query:
+            ids, params = f"select row_id from ({verdict.query}\n)", []
         else:
             ids, params = "select unnest(?)", [verdict.row_ids]
         query = f"{labelled} ({ids}) order by row_id"

@@ -3,7 +3,9 @@
 import hashlib
 import json
 import os
-from dataclasses import dataclass
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +15,11 @@ from dq.errors import DqError, unknown
 from dq.spelling import option
 
 _SQL_TYPE = "unexpected_rows_expectation"
+_SEVERITIES = ("critical", "warning", "info")
+_SQL_ARGUMENTS = (
+    *("unexpected_rows_query", "description", "notes", "meta", "severity", "id", "batch_id"),
+    *("result_format", "catch_exceptions", "rendered_content", "windows"),
+)
 
 
 @dataclass(frozen=True)
@@ -21,6 +28,8 @@ class Rule:
 
     number: int
     expectation: dict[str, Any]
+    fault: str | None = None
+    """Why it cannot run on any dataset."""
 
     @property
     def kwargs(self) -> dict[str, Any]:
@@ -47,6 +56,13 @@ class Rule:
         column = self.kwargs.get("column")
         return f"{self.expectation['type']}({column or self.number})"
 
+    @property
+    def evidence(self) -> str | None:
+        """The file of `sql/validation/evidence/` that shows why a row breaks the rule, if any."""
+        paths = {file.stem: file for file in scripts.files("validation/evidence")}
+        named = str((self._field("meta") or {}).get("evidence"))
+        return f"validation/evidence/{named}.sql" if named in paths else None
+
     def _field(self, name: str) -> Any:
         return self.expectation.get(name, self.kwargs.get(name))
 
@@ -60,6 +76,8 @@ class Suite:
     own_sql: str
     """The SQL that makes that view from `prepared`, unless it is one of dq's."""
     version: str
+    has_dq_names: bool
+    """Whether its `meta` says that it is written for dq's columns, rather than the file's."""
 
 
 def shipped() -> list[str]:
@@ -67,7 +85,7 @@ def shipped() -> list[str]:
     return sorted(file.stem for file in bundled.EXPECTATIONS.glob("*.json"))
 
 
-def load(suite: str | os.PathLike[str]) -> Suite:
+def load(suite: str | os.PathLike[str], parameters: Mapping[str, Any] | None = None) -> Suite:
     """A suite of dq's by name, or anyone's by the path of its JSON file."""
     if not suite:
         choices = f"one of {', '.join(shipped())}, or the path of a JSON file"
@@ -76,17 +94,63 @@ def load(suite: str | os.PathLike[str]) -> Suite:
     if not path.is_file():
         raise DqError(f"{unknown('suite', str(suite), shipped())} Or give the path of a JSON file.")
     content = _read(path)
-    view = (content.get("meta") or {}).get("view")
+    meta = content.get("meta") or {}
+    view, names = meta.get("view"), meta.get("names", "file")
+    if names not in ("file", "dq"):
+        raise DqError(f'In the "meta" of {path}, "names" must be "file" or "dq".')
+    rules = _rules(content, parameters or {})
+    content["expectations"] = [rule.expectation for rule in rules]
     own_sql = _own_sql(str(view), path) if view else ""
     versioned = json.dumps([content, own_sql, scripts.version(*scripts.definition_files())])
     return Suite(
         # Results are stored by name, and a user's copy of a suite must not pass for the original.
         name=str(suite) if suite in shipped() else path.name,
-        rules=tuple(Rule(*numbered) for numbered in enumerate(content["expectations"], start=1)),
+        rules=rules,
         rule_view=view,
         own_sql=own_sql,
         version=hashlib.sha256(versioned.encode()).hexdigest()[:12],
+        has_dq_names=names == "dq",
     )
+
+
+def _rules(content: dict[str, Any], given: Mapping[str, Any]) -> tuple[Rule, ...]:
+    """With the suite's parameters filled in. One that is given overrides the suite's own value."""
+    rules = [Rule(*numbered) for numbered in enumerate(content["expectations"], start=1)]
+    used = {word for rule in rules for word in re.findall(r"[\w$]+", " ".join(_parameters(rule)))}
+    for name in sorted(given.keys() - used):
+        if not used:
+            raise DqError(f"The suite has no parameters, so it has no use for {name}.")
+        raise unknown("parameter of the suite", name, sorted(used))
+    values = {**(content.get("suite_parameters") or {}), **given}
+    return tuple(_checked(_filled(rule, values)) for rule in rules)
+
+
+def _parameters(rule: Rule) -> list[str]:
+    arguments = (value for value in rule.kwargs.values() if isinstance(value, dict))
+    return [str(value["$PARAMETER"]) for value in arguments if "$PARAMETER" in value]
+
+
+def _filled(rule: Rule, values: Mapping[str, Any]) -> Rule:
+    if not _parameters(rule):
+        return rule
+    from dq.validation import gx
+
+    try:
+        kwargs = gx.with_parameters(rule.kwargs, values)
+    except DqError as error:
+        return replace(rule, fault=f"{error}. Give each value with {option('parameters')}.")
+    return replace(rule, expectation=rule.expectation | {"kwargs": kwargs})
+
+
+def _checked(rule: Rule) -> Rule:
+    """Great Expectations checks the rules that it runs. It never sees those that are SQL."""
+    if rule.query is None:
+        return rule
+    if odd := [name for name in rule.kwargs if name not in _SQL_ARGUMENTS]:
+        return replace(rule, fault=f"A rule in SQL takes no {odd[0]}: its query says everything.")
+    if rule.severity not in _SEVERITIES:
+        return replace(rule, fault=str(unknown("severity", rule.severity, _SEVERITIES)))
+    return rule
 
 
 def _read(path: Path) -> dict[str, Any]:
@@ -100,8 +164,17 @@ def _read(path: Path) -> dict[str, Any]:
             f'{path} has no list of "expectations", so it is not a Great Expectations suite. '
             f"For an example, see {bundled.EXPECTATIONS / 'nasa_integrity.json'}."
         )
+    if not isinstance(content.get("suite_parameters") or {}, dict):
+        raise DqError(f'The "suite_parameters" of {path} must be an object of names and values.')
     for number, expectation in enumerate(expectations, start=1):
-        if not _is_object(expectation, "kwargs", "meta") or "type" not in expectation:
+        if _is_object(expectation) and "expectation_type" in expectation:
+            raise DqError(
+                f"{path} is a suite of Great Expectations 0.18 or earlier. To convert it, rename "
+                'each "expectation_type" to "type", and "expectation_suite_name" to "name".'
+            )
+        if not _is_object(expectation, "kwargs", "meta") or not isinstance(
+            expectation.get("type"), str
+        ):
             raise DqError(
                 f'Expectation {number} of {path} needs a "type" and an object of "kwargs", as '
                 "Great Expectations 1 writes them."

@@ -2,7 +2,9 @@
 
 import json
 import os
+from collections.abc import Mapping
 from contextlib import ExitStack
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
@@ -10,12 +12,13 @@ import duckdb
 import polars as pl
 
 from dq import database, defaults, outputs
-from dq.database import Connection, Location, LockedError, catalog, scripts
+from dq.database import Location, LockedError, catalog, scripts
 from dq.database.catalog import Dataset, Names
-from dq.database.connection import FILE
 from dq.notes import validation as notes
+from dq.phrases import listed
 from dq.progress import track
-from dq.validation import result_files, sandbox, sql_rules, suites
+from dq.validation import columns, result_files, sandbox, sql_rules, suites
+from dq.validation.columns import Nameable
 from dq.validation.suites import Rule, Suite
 from dq.validation.verdict import Verdict
 
@@ -40,6 +43,7 @@ def validate(
     suite: str | os.PathLike[str],
     collection: str | None = None,
     view: str = defaults.CHECKED_VIEW,
+    parameters: Mapping[str, Any] | None = None,
     strict: bool = False,
     failures: str | os.PathLike[str] | None = None,
     junit: str | os.PathLike[str] | None = None,
@@ -48,24 +52,37 @@ def validate(
 ) -> pl.DataFrame:
     """Run a suite, given by name or path, and store the results: one row per dataset and rule.
 
-    `status` is pass, fail, warn (a broken rule of lesser severity; `strict` makes it fail), skipped
-    or error. `failures` is a CSV or Parquet file for the failing rows; `junit` an XML file for CI.
+    `status` is pass, fail, warn (a broken rule of lesser severity), skipped or error; `strict`
+    turns warn and skipped into fail. `parameters` gives the value of each `$PARAMETER`.
+    `failures` is a CSV or Parquet file for the failing rows; `junit` an XML file for CI.
     """
-    loaded = suites.load(suite)
+    loaded = suites.load(suite, parameters)
     for file in filter(None, (failures, junit)):
         outputs.check_free(Path(file), replace=replace, keep=database.locate(db))
     if failures:
         outputs.check_suffix(Path(failures), result_files.ROW_SUFFIXES)
 
-    results: list[dict[str, Any]] = []
+    verdicts: dict[Dataset, dict[int, Verdict]] = {}
+    known: set[str] = set()
     failing: list[pl.DataFrame] | None = [] if failures else None
     with sandbox.confined(db) as con:
         for dataset in track(catalog.select(con, datasets, collection), "Validating"):
-            verdicts = _run(con, loaded, dataset.name, view, failing)
-            results += [
-                _result(loaded, dataset, view, rule, verdicts[rule.number], strict)
-                for rule in loaded.rules
-            ]
+            nameable = columns.of_view(con, dataset.name, view)
+            verdicts[dataset] = _run(loaded, dataset.name, nameable, failing)
+            known |= nameable.names
+    mistyped = (
+        set() if loaded.name in suites.shipped() else _blame_absent([*verdicts.values()], known)
+    )
+    results = [
+        _result(loaded, dataset, view, rule, found[rule.number])
+        for dataset, found in verdicts.items()
+        for rule in loaded.rules
+    ]
+    # Where nothing ran, or the rule is at fault, the data has not failed.
+    if strict and any(result["status"] != "skipped" for result in results):
+        for result in results:
+            if result["status"] in ("warn", "skipped") and result["rule_number"] not in mistyped:
+                result["status"] = "fail"
     _store(results, db)
 
     table = pl.DataFrame(results, SCHEMA)
@@ -84,38 +101,61 @@ def exit_status(results: pl.DataFrame) -> int:
 
 
 def _run(
-    con: Connection, suite: Suite, dataset: str, view: str, failing: list[pl.DataFrame] | None
+    suite: Suite, dataset: str, nameable: Nameable, failing: list[pl.DataFrame] | None
 ) -> dict[int, Verdict]:
     """Each rule's verdict on one dataset. Failing rows are added to `failing`, if it is a list."""
-    # In full, as a rule view may be made in another database.
-    source = f"{scripts.quoted(FILE)}.{catalog.view(con, dataset, view)}"
-    in_sql = [rule for rule in suite.rules if rule.query is not None]
-    others = [rule for rule in suite.rules if rule.query is None]
-    verdicts = {}
-    if others:
-        from dq.validation import gx
+    con = nameable.con
+    source = nameable.raw if nameable.view == columns.RAW and not suite.rule_view else nameable.rows
+    verdicts = {r.number: Verdict("error", detail=r.fault) for r in suite.rules if r.fault}
+    in_sql = [rule for rule in suite.rules if rule.query is not None and not rule.fault]
+    if others := [rule for rule in suite.rules if rule.query is None and not rule.fault]:
+        from dq.validation import frame_rules
 
-        verdicts = gx.run(others, con.sql(f"from {source} order by row_id").df())
+        verdicts |= frame_rules.run(nameable, others, dq_names=suite.has_dq_names)
     with ExitStack() as stack:
         try:
-            batch = stack.enter_context(sandbox.batch(con, suite, dataset, view))
+            batch = stack.enter_context(sandbox.batch(suite, dataset, nameable))
         except duckdb.Error as error:
-            batch = source
-            verdicts |= {rule.number: sql_rules.could_not_run(error) for rule in in_sql}
+            verdicts |= {rule.number: sql_rules.could_not_run(error, nameable) for rule in in_sql}
         else:
-            verdicts |= sql_rules.run(sql_rules.Target(con, batch, source), in_sql)
+            verdicts |= sql_rules.run(sql_rules.Target(nameable, batch, source), in_sql)
         if failing is not None:
             named = catalog.with_identifiers(con, dataset, source)
-            failing += result_files.failing_rows(con, suite, verdicts, dataset, named, batch)
+            failing += result_files.failing_rows(con, suite, verdicts, dataset, named)
     return verdicts
 
 
+def _blame_absent(runs: list[dict[int, Verdict]], known: set[str]) -> set[int]:
+    """The rules whose columns no dataset has. The first verdict on each column becomes an error."""
+    spelt = {name.lower(): name for name in sorted(known)}
+    mistyped, reported = set(), set()
+    for number in sorted(runs[0]):
+        wanting = [(run, name) for run in runs for name in run[number].absent]
+        nowhere = [(run, name) for run, name in wanting if name.lower() not in spelt]
+        if any(run[number].status != "skipped" for run in runs):
+            continue
+        if nowhere:
+            run, name = nowhere[0]
+            close = get_close_matches(name.lower(), spelt, n=1, cutoff=0.5)
+            guess = f" Did you mean {spelt[close[0]]}?" if close else ""
+            message = f"No chosen dataset has a column named {name}.{guess}"
+        elif all(run[number].absent for run in runs):
+            run, lacking = runs[0], listed(sorted({name for _, name in wanting}))
+            message = f"No chosen dataset has all of {lacking}."
+        else:
+            continue
+        mistyped.add(number)
+        if message not in reported:
+            reported.add(message)
+            run[number] = Verdict("error", detail=message)
+    return mistyped
+
+
 def _result(
-    suite: Suite, dataset: Dataset, view: str, rule: Rule, verdict: Verdict, strict: bool
+    suite: Suite, dataset: Dataset, view: str, rule: Rule, verdict: Verdict
 ) -> dict[str, Any]:
     """A row of `validation_results`, and its `percent`."""
-    is_warning = verdict.status == "fail" and rule.severity in ("warning", "info") and not strict
-    batch = sandbox.stored_batch(suite, dataset.name, view)
+    is_warning = verdict.status == "fail" and rule.severity in ("warning", "info")
     violations, checked = verdict.violations, verdict.checked_rows
     return {
         "dataset": dataset.name,
@@ -131,7 +171,7 @@ def _result(
         "example_row_ids": verdict.example_row_ids,
         "detail": verdict.detail,
         "description": rule.description or None,
-        "query": sql_rules.failing_rows(rule.query, batch) if rule.query and batch else None,
+        "query": sandbox.for_the_shell(verdict.query),
         "expectation": json.dumps(rule.expectation),
         "result": json.dumps(verdict.result) if verdict.result is not None else None,
         "data_hash": dataset.data_hash,

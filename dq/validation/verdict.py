@@ -17,3 +17,17 @@ class Verdict:
     """Great Expectations' own result, where it ran the rule."""
     row_ids: list[int] | None = None
     """All the failing rows, where there is no query to find them again."""
+    query: str | None = None
+    """The SQL that gives the failing rows."""
+    absent: tuple[str, ...] = ()
+    """The columns for want of which it was skipped, if the dataset never had them."""
+
+
+def and_more(violations: int) -> str:
+    """What ends a list of examples that was cut short.
+
+    >>> and_more(5), and_more(26)
+    ('', ' and 21 more (26 in all)')
+    """
+    more = violations - EXAMPLES
+    return f" and {more:,} more ({violations:,} in all)" if more > 0 else ""

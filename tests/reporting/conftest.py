@@ -33,7 +33,7 @@ SUITE = [
     _sql_rule(RULE, "loc > 800", notes="![](notes.png) <script>window.ran=5</script>"),
     _sql_rule("holds", "loc < 0"),
     _sql_rule("only warns", "wmc > 8", severity="warning"),
-    _sql_rule("needs an absent column", "absent > 0"),
+    _sql_rule("can judge no row", "loc > null"),
     _sql_rule("is not SQL", f"{COLUMN} ("),
     {"type": COLUMN, "kwargs": {"column": [COLUMN]}},
     {"type": "expect_column_values_to_be_null", "kwargs": {"column": COLUMN}},

@@ -108,7 +108,7 @@ def test_data_docs_give_each_status_its_own_word_and_colour(visit):
         "costs $5": "fail",
         "holds": "pass",
         "only warns": "warn",
-        "needs an absent column": "skipped",
+        "can judge no row": "skipped",
         "is not SQL": "error",
     }
     shown = {rule: next(mark for mark in marks if rule in mark["row"]) for rule in expected}

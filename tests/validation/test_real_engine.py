@@ -1,6 +1,8 @@
 """The shipped suites in plain Great Expectations, with no code of dq's."""
 
 import json
+import re
+from pathlib import Path
 
 import great_expectations as gx
 import pytest
@@ -22,6 +24,16 @@ def plain_suite(name):
 def test_a_shipped_suite_loads_with_nothing_lost(name):
     suite, content = plain_suite(name)
     assert suite.to_json_dict()["expectations"] == content["expectations"]
+
+
+def test_the_example_in_the_docs_counts_what_dq_counts(sample):
+    page = (Path(__file__).parents[2] / "docs/rules.md").read_text(encoding="utf-8")
+    [example] = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
+    names = {}
+    exec(example, names)
+    ours = dq.validate("synth_lander", suite="nasa_integrity")
+    assert names["violations"] == dict(ours.select("rule", "violations").rows())
+    assert any(names["violations"].values())
 
 
 @pytest.fixture

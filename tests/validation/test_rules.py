@@ -70,6 +70,7 @@ BREAKING = {
 }
 # These range over many metrics, so a row is still judged on the others.
 OVER_MANY_METRICS = {"not_negative", "whole_counts", "ratio_range"}
+PAGES = ("validations", "expectations")
 
 
 @pytest.mark.parametrize("suite", BREAKING)
@@ -93,6 +94,11 @@ def test_each_rule_tells_a_sound_row_from_a_broken_one_and_from_a_gap(suite):
     for rule in cases:
         assert results[rule]["violations"] == flags[f"breaks_{rule}"].sum()
         assert results[rule]["status"] in ("fail", "warn")
+        if rule in OVER_MANY_METRICS:
+            column, wrong = cases[rule]
+            assert f"{column} {wrong}" in results[rule]["detail"]
+    if "whole_counts" in cases:
+        assert results["whole_counts"]["detail"].count(".") == 1  # No ratio is blamed.
 
 
 def test_a_halstead_formula_that_divides_by_zero_passes():
@@ -123,7 +129,24 @@ def test_each_rule_of_ml_ready_counts_its_own_fault(ingest_csv):
         ("inconsistent_rows", 2, [3, 4]),
         ("rare_class", 2, None),
     ]
-    assert results["detail"][:2].to_list() == ["metric flat", "metric copy, same_as a"]
+    assert results["detail"].gather([0, 1, 2, 4, 5]).to_list() == [
+        "metric flat",
+        "metric copy, same_as a",
+        "row 3: b missing; also 4",
+        "row 2: repeats row 1",
+        "row 3: same metrics but another label in row 4; also 4; 1 not judged for missing values",
+    ]
+
+
+def test_data_docs_name_each_rule_and_count_the_examples_left_out(data):
+    dq.ingest(next((data / "nasa_mdp").glob("[Kk][Cc]4*")), name="kc4")
+    dq.validate("kc4", suite="ml_ready")
+    docs = dq.report().parent / "data_docs"
+    run, suite = (next((docs / part).rglob("*.html")).read_text("utf-8") for part in PAGES)
+    assert "and 21 more (26 in all)" in run
+    for rule in suites.load("ml_ready").rules:
+        assert rule.name in run
+        assert rule.name in suite
 
 
 def test_ml_ready_blames_an_unlabelled_table_for_that_alone(ingest_csv):

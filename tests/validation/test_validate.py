@@ -63,7 +63,13 @@ def test_pass_fail_skipped_and_error_are_told_apart(rows, run):
         sql("select from where"),
     )
     results = run("validate", "--suite", file, "--format", "json", status=2).json
-    assert [row["status"] for row in results] == ["pass", "fail", *["skipped"] * 2, *["error"] * 2]
+    assert [row["status"] for row in results] == [
+        "pass",
+        "fail",
+        "error",
+        "skipped",
+        *["error"] * 2,
+    ]
     assert (results[1]["violations"], results[1]["example_row_ids"]) == (2, [2, 4])
     assert results[1]["percent"] == pytest.approx(200 / 3)
     assert results[1]["detail"] == "row 2: loc 900; also 4; 1 not judged for missing values"
@@ -101,7 +107,7 @@ def test_great_expectations_runs_every_other_type(rows):
         {"type": "expect_nonsense", "kwargs": {}},
     )
     results = dq.validate(suite=file, failures="rows.parquet")
-    statuses = ["fail", "pass", "pass", "skipped", "skipped", "fail", "error"]
+    statuses = ["fail", "pass", "pass", "error", "skipped", "fail", "error"]
     assert results["status"].to_list() == statuses
     assert results["detail"].gather([0, 5]).to_list() == ["row 4: 1200", "observed 5.75"]
     assert pl.read_parquet("rows.parquet")["row_id"].to_list() == [4]
@@ -118,7 +124,10 @@ def test_a_users_rule_view_runs_on_any_view(ingest_csv):
 def test_failing_rows_of_any_view_are_written_with_their_names(ingest_csv):
     ingest_csv("d", "name,m,n,bug\n x,5,2,0\n y,1,,1\n z,1,,1\n w,3,3,0")
     results = dq.validate(suite="ml_ready", view="clean", failures="rows.csv")
-    assert results.filter(rule="gaps").select("status", "detail").row(0) == ("fail", "row 2")
+    assert results.filter(rule="gaps").select("status", "detail").row(0) == (
+        "fail",
+        "row 2: n missing",
+    )
     assert pl.read_csv("rows.csv").select("rule", "row_id", "name").rows() == [("gaps", 2, "y")]
 
 
@@ -139,7 +148,7 @@ def test_the_latest_run_of_a_suite_on_a_view_is_stored(rows):
 
 def test_failing_rows_and_junit_keep_text_as_text(rows):
     name = '=1+1 <b>&"\x1b'
-    file = suite(where("loc > 500", meta={"rule": name}), where("loc < 0"), where("absent > 0"))
+    file = suite(where("loc > 500", meta={"rule": name}), where("loc < 0"), where("empty > 0"))
     dq.validate(suite=file, failures="rows.csv", junit="junit.xml")
 
     written = pl.read_csv("rows.csv")
@@ -169,6 +178,17 @@ def test_failing_rows_and_junit_keep_text_as_text(rows):
         where("(select count(*) from glob('*')) > 0"),
         between(
             "loc", max_value=1, row_condition="loc.to_csv('stolen.csv')", condition_parser="pandas"
+        ),
+        between("loc", max_value=1, row_condition="`loc`.to_csv('stolen.csv') == '`'"),
+        between("loc", max_value=1, row_condition="loc.abs(x=wmc.to_csv('stolen.csv')) > 0"),
+        between(
+            "loc",
+            max_value=1,
+            row_condition={
+                "type": "nullity",
+                "column": {"name": "loc`.to_csv('stolen.csv') == `loc"},
+                "is_null": True,
+            },
         ),
         {
             "type": "expect_column_values_to_match_json_schema",
