@@ -14,6 +14,7 @@ __version__ = "0.1.0"
 if TYPE_CHECKING:
     from dq.analysis.comparing import compare as compare
     from dq.cleansing import clean as clean
+    from dq.estimators.forward_splitter import ForwardSplit as ForwardSplit
     from dq.estimators.gis import GIS as GIS
     from dq.estimators.naive_bayes import NaiveBayes as NaiveBayes
     from dq.estimators.nn_filter import NNFilter as NNFilter
@@ -39,6 +40,7 @@ else:
     _MODULES = {
         "compare": "analysis.comparing",
         "clean": "cleansing",
+        "ForwardSplit": "estimators.forward_splitter",
         "GIS": "estimators.gis",
         "NaiveBayes": "estimators.naive_bayes",
         "NNFilter": "estimators.nn_filter",

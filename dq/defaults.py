@@ -7,7 +7,6 @@ DEMO_FOLDER = "dq-demo"
 RECIPE = "gray"
 CHECKED_VIEW = "prepared"
 EXPORTED_VIEW = "clean"
-EXPERIMENT_VIEW = "clean"
 
 SEED = 0
 FOLDS = 10
@@ -16,7 +15,8 @@ OVERLAP_REPEATS = 100
 EXPERIMENT_REPEATS = 10
 LEAK_COST_REPEATS = 5
 
-METHODS = "gis,nn_filter,naive,within_project,recommended"
+METHODS = "gis,nn_filter,naive,within_project,recommended,effort_aware,previous_release"
+"""Of these, an experiment runs those that its data calls for."""
 METRICS = "all"
 MEASURE = "mcc"
 LEARNER = "naive_bayes"

@@ -41,13 +41,15 @@ def export(
     *,
     view: str = defaults.EXPORTED_VIEW,
     identifiers: bool = False,
+    module: bool = False,
     replace: bool = False,
     db: Location = None,
 ) -> pl.DataFrame:
     """Write a view of a dataset as CSV, Parquet or ARFF, by the extension of `file`.
 
     Rows are in `row_id` order. ARFF leaves `row_id` out, since Weka would train on it, and has
-    the label last. `identifiers` adds the columns that name each module.
+    the label last. `identifiers` adds the file's columns that name each module, and `module` its
+    name across releases.
     """
     path = Path(file).expanduser()
     outputs.check_suffix(path, FORMATS)
@@ -61,11 +63,21 @@ def export(
         label = label if view == "raw" else "defective"
         if identifiers and view != "raw":
             source = catalog.with_identifiers(con, name, catalog.view(con, name, view))
+        if module:
+            source = _with_module(con, name, source)
         rows = write(con, source, path, replace=replace, title=name, label=label)
         if view == "clean":
             counts = scripts.frame(con, "from main.cleansing_summary where dataset = ?", name)
             notes.what_was_kept(counts.row(0, named=True))
     return pl.DataFrame([(name, view, str(path), rows)], SCHEMA, orient="row")
+
+
+def _with_module(con: Connection, dataset: str, source: str) -> str:
+    """A subquery for the view `source`, with `module` after `row_id`."""
+    others = [c for c in con.sql(f"from {source}").columns if c.lower() not in ("row_id", "module")]
+    columns = ", ".join(["row_id", "named.module", *(quoted("own", name) for name in others)])
+    modules = quoted(dataset, "modules")
+    return f"(select {columns} from {source} as own left join {modules} as named using (row_id))"
 
 
 def write(

@@ -77,11 +77,11 @@ def initial_false_alarms(defective: Flags, scores: Floats) -> float:
     return float((scores > first).sum() + (~tied).sum() / (tied.sum() + 1))
 
 
-def recall_at_20(defective: Flags, scores: Floats, size: Floats) -> float:
+def recall_at_20(defective: Flags | Floats, scores: Floats, size: Floats) -> float:
     """The share of defective modules read in full within 20 % of the code, highest score first.
 
     A module is equally likely to take each place among those that it ties with, and they count at
-    their mean size.
+    their mean size. Given bug counts in place of labels, it is the share of the bugs.
     """
     if not _has_effort(defective, size):
         return math.nan
@@ -92,18 +92,23 @@ def recall_at_20(defective: Flags, scores: Floats, size: Floats) -> float:
     chance = (spare >= others).astype(float)
     cut = (spare >= 0) & (spare < others)
     chance[cut] = (spare[cut] * (places[cut] - 1) // others[cut] + 1) / places[cut]
-    return float(chance[defective].mean())
+    return float(np.average(chance, weights=defective))
 
 
-def popt(defective: Flags, scores: Floats, size: Floats) -> float:
-    """The area under defective modules found against code read: 1 at best, 0 at worst."""
+def popt(defective: Flags | Floats, scores: Floats, size: Floats) -> float:
+    """The area under defective modules found against code read: 1 at best, 0 at worst.
+
+    Given bug counts in place of labels, it is the area under the bugs found.
+    """
     if not _has_effort(defective, size):
         return math.nan
     # The area above that curve is the mean amount of code read on reaching a defective module.
     ahead, tied = _ahead_and_tied(scores, size)
-    actual = (ahead + tied / 2)[defective].mean()
-    smallest_first = np.sort(size[defective])
-    best = (smallest_first.cumsum() - smallest_first / 2).mean()
+    actual = np.average(ahead + tied / 2, weights=defective)
+    bugs, lines = defective[defective > 0], size[defective > 0]
+    densest_first = np.argsort(lines / bugs)
+    bugs, lines = bugs[densest_first], lines[densest_first]
+    best = np.average(lines.cumsum() - lines / 2, weights=bugs)
     worst = size.sum() - best
     return math.nan if math.isclose(worst, best) else float((worst - actual) / (worst - best))
 
@@ -112,14 +117,21 @@ OF_FLAGS = {
     measure.__name__: measure
     for measure in (recall, precision, f1, gmean, false_alarm_rate, g_measure, mcc)
 }
-NAMES = (*OF_FLAGS, "auc", "recall_at_20", "popt", "initial_false_alarms")
+OF_EFFORT = ("recall_at_20", "popt", "bugs_at_20", "popt_bugs")
+NAMES = (*OF_FLAGS, "auc", *OF_EFFORT, "initial_false_alarms")
 LOWER_IS_BETTER = frozenset({"false_alarm_rate", "initial_false_alarms"})
 
 
 def score(
-    defective: Flags, flagged: Flags, scores: Floats, size: Floats | None = None
+    defective: Flags,
+    flagged: Flags,
+    scores: Floats,
+    size: Floats | None = None,
+    bugs: Floats | None = None,
 ) -> dict[str, float | None]:
     """The confusion counts and each measure in `NAMES`, which is None where it is undefined."""
+    unknown = np.full(len(scores), np.nan)
+    size, bugs = unknown if size is None else size, unknown if bugs is None else bugs * defective
     tn, fp, fn, tp = np.bincount(2 * defective + flagged, minlength=4).tolist()
     values = {
         "tp": tp,
@@ -128,8 +140,10 @@ def score(
         "fn": fn,
         **{name: measure(tp, fp, tn, fn) for name, measure in OF_FLAGS.items()},
         "auc": auc(defective, scores),
-        "recall_at_20": math.nan if size is None else recall_at_20(defective, scores, size),
-        "popt": math.nan if size is None else popt(defective, scores, size),
+        "recall_at_20": recall_at_20(defective, scores, size),
+        "popt": popt(defective, scores, size),
+        "bugs_at_20": recall_at_20(bugs, scores, size),
+        "popt_bugs": popt(bugs, scores, size),
         "initial_false_alarms": initial_false_alarms(defective, scores),
     }
     return {name: None if math.isnan(value) else value for name, value in values.items()}
@@ -142,6 +156,6 @@ def _ahead_and_tied(scores: Floats, amounts: Floats) -> tuple[Floats, Floats]:
     return (totals.sum() - totals.cumsum())[block], totals[block]
 
 
-def _has_effort(defective: Flags, size: Floats) -> bool:
+def _has_effort(defective: Flags | Floats, size: Floats) -> bool:
     """Whether there is something to find, and every size is a known amount of code."""
-    return bool(defective.any() and (size >= 0).all() and 0 < size.sum() < math.inf)
+    return bool(defective.sum() > 0 and (size >= 0).all() and 0 < size.sum() < math.inf)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 _HEADINGS = {
     "auc": "AUC",
+    "bugs_at_20": "Bugs at 20 %",
     "cliffs_delta": "Cliff's delta",
     "cohens_d": "Cohen's d",
     "f1": "F1",
@@ -18,6 +19,7 @@ _HEADINGS = {
     "named": "Names",
     "p_holm": "Holm's p",
     "p_value": "p",
+    "popt_bugs": "Popt by bugs",
     "recall_at_20": "Recall at 20 %",
     "row_count": "Rows",
     "W/T/L": "W/T/L",
@@ -74,3 +76,7 @@ def listed(names: Sequence[str], most: int = 20) -> str:
     if len(names) > most + 1:
         return some(names, most)
     return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
+def synthetic(datasets: Sequence[str]) -> str:
+    return f"Synthetic data ({some(datasets, 2)}): no result on it says anything of real software."

@@ -117,3 +117,12 @@ def test_identifiers_can_be_added_and_what_cleansing_took_is_told(ingest_csv, ru
     said = run("export", "d", "out.csv", "--identifiers").stderr
     assert Path("out.csv").read_text() == "row_id,name,a,defective\n1,x,5,false\n3,z,1,true\n"
     assert "kept 2 of 3 rows and 1 of 2 metrics" in said
+
+
+def test_an_export_can_carry_the_modules_name(ingest_csv):
+    ingest_csv("shop", "package,class,loc,bug\n a.b,Cart,5,0\n a.c,Till,9,1", module="class")
+    dq.export("shop", "out.csv", module=True)
+    assert (
+        Path("out.csv").read_text()
+        == "row_id,module,loc,defective\n1,Cart,5,false\n2,Till,9,true\n"
+    )

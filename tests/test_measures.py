@@ -21,6 +21,7 @@ def score(defective, flagged=None, scores=None, size=None):
         np.array(flagged or [0] * len(defective), dtype=bool),
         np.array(scores or range(len(defective), 0, -1), dtype=float),
         size and np.array(size, dtype=float),
+        np.array(defective, dtype=float),
     )
 
 
@@ -81,7 +82,7 @@ def test_no_modules_leave_every_measure_undefined():
 
 @pytest.mark.parametrize("size", [None, [0, 0], [5, -1], [5, math.nan], [5, math.inf]])
 def test_effort_is_undefined_without_usable_sizes(size):
-    assert undefined(score([1, 0], [1, 0], size=size)) == {"recall_at_20", "popt"}
+    assert undefined(score([1, 0], [1, 0], size=size)) == set(measures.OF_EFFORT)
 
 
 def test_mcc_does_not_overflow_on_millions_of_modules():
@@ -130,3 +131,11 @@ def test_row_order_never_matters(modules, data):
     shuffled = data.draw(st.permutations(modules))
     expected = score(*zip(*modules, strict=True))
     assert score(*zip(*shuffled, strict=True)) == pytest.approx(expected)
+
+
+def test_measures_of_effort_can_weigh_by_bug_count():
+    bugs, size = np.array([1.0, 0, 3]), np.array([10.0, 30, 60])
+    found = measures.score(bugs > 0, bugs > 0, np.array([3.0, 2, 1]), size, bugs)
+    assert (found["recall_at_20"], found["bugs_at_20"]) == (0.5, 0.25)
+    # A bug is reached after 53.75 lines on average, at best after 31.25, at worst after 68.75.
+    assert found["popt_bugs"] == pytest.approx((68.75 - 53.75) / (68.75 - 31.25))

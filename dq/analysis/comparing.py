@@ -17,7 +17,7 @@ SCHEMA = pl.Schema(
     | dict.fromkeys(("datasets", "wins", "ties", "losses"), pl.Int64)
     | dict.fromkeys(("mean_difference", "p_value", "cohens_d", "cliffs_delta"), pl.Float64)
     | dict.fromkeys(("p_holm", "rank", "against_rank", "mean", "against_mean"), pl.Float64)
-    | {"shared_datasets": pl.Int64}
+    | {"shared_datasets": pl.Int64, "is_synthetic": pl.Boolean}
 )
 
 
@@ -44,6 +44,7 @@ def compare(
     if len(methods) < 2:
         raise DqError(f"Fewer than two methods of experiment {number} have a value of {measure}.")
     tested = pairs(medians, measure, against)
+    notes.synthetic(sorted(set(medians.filter("is_synthetic")["dataset"])))
     notes.out_of_date(number, found["stale_reason"])
     notes.ranks(number, measure, ranks.datasets, ranks.p_value, ranks.critical_difference)
     return tested
@@ -64,7 +65,7 @@ def choose_measure(name: str) -> str:
 def ranking(medians: pl.DataFrame, measure: str) -> tuple[list[str], comparison.Ranking]:
     """The methods, and their mean ranks in that order on the datasets where all have a value."""
     scores = means.by_dataset(medians, measure).drop("dataset")
-    return scores.columns, comparison.ranking(_sign(measure) * scores.to_numpy())
+    return scores.columns, comparison.ranking(means.sign(measure) * scores.to_numpy())
 
 
 def pairs(medians: pl.DataFrame, measure: str, against: str | None = None) -> pl.DataFrame:
@@ -77,7 +78,7 @@ def pairs(medians: pl.DataFrame, measure: str, against: str | None = None) -> pl
     if against is not None and against not in methods:
         raise unknown("method of this experiment", against, methods)
     scores = means.by_dataset(medians, measure).drop("dataset")
-    gains = {method: _sign(measure) * scores[method].to_numpy() for method in methods}
+    gains = {method: means.sign(measure) * scores[method].to_numpy() for method in methods}
     rank = dict(zip(methods, ranks.mean_ranks, strict=True))
     mean = scores.drop_nulls().mean().row(0, named=True)
     best_first = sorted(methods, key=rank.__getitem__)
@@ -85,7 +86,7 @@ def pairs(medians: pl.DataFrame, measure: str, against: str | None = None) -> pl
         asdict(comparison.paired(gains[method], gains[other]))
         | {"method": method, "rank": rank[method], "mean": mean[method], "measure": measure}
         | {"against": other, "against_rank": rank[other], "against_mean": mean[other]}
-        | {"shared_datasets": ranks.datasets}
+        | {"shared_datasets": ranks.datasets, "is_synthetic": medians["is_synthetic"].any()}
         for method, other in (
             [(method, against) for method in best_first if method != against]
             if against
@@ -94,7 +95,3 @@ def pairs(medians: pl.DataFrame, measure: str, against: str | None = None) -> pl
     ]
     frame = pl.DataFrame(tested, SCHEMA)
     return frame.with_columns(p_holm=comparison.holm(frame["p_value"])).fill_nan(None)
-
-
-def _sign(measure: str) -> int:
-    return -1 if measure in measures.LOWER_IS_BETTER else 1

@@ -4,9 +4,14 @@ import polars as pl
 
 from dq import measures
 
-BASELINES = ("manual_down", "flag_all")
 MAIN_MEASURES = ("recall", "precision", "f1", "gmean", "mcc", "auc")
-JUDGED_MEASURES = ("f1", "mcc", "auc")
+
+_ALWAYS_JUDGED = ("f1", "mcc", "auc")
+
+
+def baselines(measure: str) -> tuple[str, ...]:
+    """The methods to beat. Under a budget, that includes reading the smallest modules first."""
+    return ("manual_up",) * (measure in measures.OF_EFFORT) + ("manual_down", "flag_all")
 
 
 def methods(medians: pl.DataFrame) -> list[str]:
@@ -39,17 +44,26 @@ def coverage(medians: pl.DataFrame) -> dict[str, frozenset[str]]:
     return {method: frozenset(datasets) for method, datasets in found.rows()}
 
 
-def against_baselines(medians: pl.DataFrame) -> pl.DataFrame:
-    """Whether each method `beats` each `baseline` in the mean of each judged `measure`.
+def against_baselines(medians: pl.DataFrame, measure: str = "mcc") -> pl.DataFrame:
+    """Whether each method `beats` each `baseline` in the mean of a `measure`.
 
-    The mean is over the datasets that both have.
+    F1, MCC and AUC are judged together. The mean is over the datasets that both methods have.
     """
+    judged = list(_ALWAYS_JUDGED) if measure in _ALWAYS_JUDGED else [measure]
     scored = with_both_classes(medians).sort(pl.col("method").cast(pl.Enum(methods(medians))))
-    scores = scored.unpivot(list(JUDGED_MEASURES), index=["dataset", "method"]).drop_nulls()
-    is_baseline = pl.col("method").is_in(BASELINES)
-    pairs = scores.filter(~is_baseline).join(
-        scores.filter(is_baseline), ["dataset", "variable"], maintain_order="left"
+    scores = scored.unpivot(judged, index=["dataset", "method"]).drop_nulls()
+    rivals = scores.filter(~pl.col("method").is_in(baselines(measures.OF_EFFORT[0])))
+    pairs = rivals.join(
+        scores.filter(pl.col("method").is_in(baselines(measure))),
+        ["dataset", "variable"],
+        maintain_order="left",
     )
+    lead = (pl.col("value") - pl.col("value_right")).mean() * sign(measure)
     return pairs.group_by(
         "method", baseline="method_right", measure="variable", maintain_order=True
-    ).agg(beats=(pl.col("value") - pl.col("value_right")).mean() >= 1e-12)
+    ).agg(beats=lead >= 1e-12)
+
+
+def sign(measure: str) -> int:
+    """What to multiply a measure by, so that higher is better."""
+    return -1 if measure in measures.LOWER_IS_BETTER else 1

@@ -61,8 +61,8 @@ def leak_costs(con: Connection, number: int) -> pl.DataFrame:
     t = pl.Series(stdtrit(costs["repeats"].to_numpy() - 1, (1 + _CONFIDENCE) / 2))
     margin = t * pl.col("deviation") / pl.col("repeats").sqrt()
     return costs.select(
-        pl.exclude("deviation", "repeats"),
+        *("dataset", "measure", "plain", "leak_free", "difference"),
         low=pl.col("difference") - margin,
         high=pl.col("difference") + margin,
-        repeats="repeats",
+        **{name: name for name in ("from_time", "repeats", "is_synthetic")},
     )

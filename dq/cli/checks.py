@@ -2,7 +2,7 @@
 
 import json
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from typer import Exit, Option, Typer
 
@@ -82,6 +82,10 @@ def folds(
     datasets: Datasets = None,
     collection: Collection = None,
     view: View = defaults.CHECKED_VIEW,
+    split: Annotated[
+        Literal["folds", "forward"] | None,
+        Option(help="Shuffled, or blocks of time.  [default: forward if the rows have a time]"),
+    ] = None,
     folds: Folds = defaults.FOLDS,
     repeats: Repeats = defaults.FOLD_REPEATS,
     seed: Seed = defaults.SEED,
@@ -92,7 +96,14 @@ def folds(
     from dq.leakage import folds as leak_free
 
     table = leak_free.folds(
-        datasets, collection=collection, view=view, folds=folds, repeats=repeats, seed=seed, db=db
+        datasets,
+        collection=collection,
+        view=view,
+        split=split,
+        folds=folds,
+        repeats=repeats,
+        seed=seed,
+        db=db,
     )
     show(table, format)
 
@@ -142,5 +153,5 @@ def overlap(
         db=db,
     )
     show(table, format, summaries.of_overlap)
-    if train and table["seen_metrics"].item():
+    if train and (table["seen_metrics"].item() or table["unchanged"].item()):
         raise Exit(1)

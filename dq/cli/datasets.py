@@ -56,6 +56,9 @@ def export(
     identifiers: Annotated[
         bool, Option("--identifiers", help="Add the columns that name each module.")
     ] = False,
+    module: Annotated[
+        bool, Option("--module", help="Add the column module: its name across releases.")
+    ] = False,
     replace: Replace = False,
     db: Db = None,
     format: Format = "table",
@@ -64,7 +67,7 @@ def export(
     from dq import exporting
 
     written = exporting.export(
-        dataset, file, view=view, identifiers=identifiers, replace=replace, db=db
+        dataset, file, view=view, identifiers=identifiers, module=module, replace=replace, db=db
     )
     show(written, format)
 

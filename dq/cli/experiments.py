@@ -4,7 +4,7 @@ import re
 from dataclasses import fields
 from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 from typer import Argument, Option, Typer
 
@@ -18,6 +18,7 @@ from dq.learners.gis_settings import GisSettings
 
 app = Typer()
 
+_LEARNERS = "naive_bayes, logistic_regression and random_forest"
 _GIS = ", ".join(
     f"{each.name}={','.join(each.default) if isinstance(each.default, tuple) else each.default}"
     for each in fields(GisSettings)
@@ -27,8 +28,13 @@ Metrics = Annotated[
     str, Option(metavar="M", help="all that are shared, ck_loc, or names such as wmc,loc.")
 ]
 Repeats = Annotated[int, Option(metavar="R", help="Runs of each method that involves chance.")]
-Learner = Annotated[
-    str, Option(metavar="L", help="naive_bayes, logistic_regression or random_forest.")
+Learner = Annotated[str, Option(metavar="L", help=f"One of {_LEARNERS}.")]
+Split = Annotated[
+    Literal["folds", "forward", "bootstrap"] | None,
+    Option(help="How a dataset is split.  [default: forward if its rows have a time, else folds]"),
+]
+Gap = Annotated[
+    str | None, Option(metavar="90d", help="Going forward, leave out the latest training rows.")
 ]
 Measure = Annotated[str, Option(metavar="M", help="The measure to show, such as f1 or auc.")]
 Jobs = Annotated[int | None, Option(metavar="N", help="Threads to use.  [default: every core]")]
@@ -45,21 +51,46 @@ def experiment(
         list[str] | None,
         Option(
             metavar="A,B",
-            help="Any of gis, nn_filter, naive, within_project, recommended, earlier_releases, "
-            "log_naive_bayes, cla and manual_up. The baselines manual_down and flag_all always "
-            f"run.  [default: {defaults.METHODS}]",
+            help="Any of gis, nn_filter, naive, within_project, recommended, effort_aware, "
+            "previous_release, earlier_releases, log_naive_bayes, turhan, camargo_cruz, watanabe, "
+            "cla and manual_up. The baselines manual_down and flag_all always run.  [default: "
+            "those of the first seven that the data calls for]",
         ),
     ] = None,
     metrics: Metrics = defaults.METRICS,
-    view: View = defaults.EXPERIMENT_VIEW,
+    view: Annotated[
+        str | None,
+        Option(
+            metavar="V",
+            help="A view to test and train on, such as prepared or clean.  [default: test on what "
+            "stages 1 to 4 keep, and train on what stage 5 leaves of that]",
+        ),
+    ] = None,
     allow_overlap: Annotated[
         bool,
         Option("--allow-overlap", help="Let test rows equal training rows, as most studies do."),
     ] = False,
+    split: Split = None,
+    gap: Gap = None,
+    train: Annotated[
+        list[str] | None, Option(metavar="A,B", help="With --test, the datasets to learn from.")
+    ] = None,
+    test: Annotated[
+        list[str] | None, Option(metavar="C,D", help="The datasets to predict.")
+    ] = None,
+    train_label: Annotated[
+        str | None, Option(metavar="COL", help="Learn from this column, and test on the label.")
+    ] = None,
+    train_view: Annotated[
+        str | None, Option(metavar="V", help="Learn only from the rows of this view.")
+    ] = None,
     repeats: Repeats = defaults.EXPERIMENT_REPEATS,
     folds: Folds = defaults.FOLDS,
     seed: Seed = defaults.SEED,
-    learner: Learner = defaults.LEARNER,
+    learner: Annotated[
+        str,
+        Option(metavar="L,M", help=f"Any of {_LEARNERS}, each with every method that takes one."),
+    ] = defaults.LEARNER,
     fitness: Annotated[
         str | None, Option(metavar="F", help="What GIS maximises: f1_gmean, mcc, precision or auc.")
     ] = None,
@@ -72,6 +103,9 @@ def experiment(
         Option("--set", metavar="METHOD.NAME=VALUE", help="A setting of any method. Repeatable."),
     ] = None,
     measure: Measure = defaults.MEASURE,
+    sources: Annotated[
+        bool, Option("--sources", help="Also show the datasets that each method learned from.")
+    ] = False,
     jobs: Jobs = None,
     scheduler: Scheduler = None,
     db: Db = None,
@@ -91,10 +125,17 @@ def experiment(
     medians = experiment(
         datasets,
         collection=collection,
-        method=method or defaults.METHODS,
+        method=method or None,
         metrics=metrics,
         view=view,
         allow_overlap=allow_overlap,
+        split=split,
+        gap=gap,
+        train=train or None,
+        test=test or None,
+        train_label=train_label,
+        train_view=train_view,
+        measure=measure,
         repeats=repeats,
         folds=folds,
         seed=seed,
@@ -105,7 +146,7 @@ def experiment(
         db=db,
     )
     titled = score_tables.of_experiment(medians, measure, narrow=format == "latex")
-    show_titled(medians, format, titled)
+    show_titled(medians, format, titled | (score_tables.of_sources(medians) if sources else {}))
 
 
 @app.command(epilog="Example: dq compare --measure auc --against manual_down --format latex")
@@ -135,6 +176,8 @@ def leak_cost(
     learner: Learner = defaults.LEAK_COST_LEARNER,
     metrics: Metrics = defaults.METRICS,
     view: View = defaults.CHECKED_VIEW,
+    split: Split = None,
+    gap: Gap = None,
     repeats: Repeats = defaults.LEAK_COST_REPEATS,
     folds: Folds = defaults.FOLDS,
     seed: Seed = defaults.SEED,
@@ -148,7 +191,7 @@ def leak_cost(
     The difference is what the leak adds, and low to high is its 95 % interval over the repeats.
     """
     from dq.experiments.leak_cost import leak_cost
-    from dq.presentation import score_tables
+    from dq.presentation import score_tables, summaries
 
     table = leak_cost(
         datasets,
@@ -156,6 +199,8 @@ def leak_cost(
         learner=learner,
         metrics=metrics,
         view=view,
+        split=split,
+        gap=gap,
         repeats=repeats,
         folds=folds,
         seed=seed,
@@ -164,7 +209,7 @@ def leak_cost(
         db=db,
     )
     if format == "table":
-        show(table, format)
+        show(table, format, summaries.of_leak_cost)
     else:
         show_titled(table, format, score_tables.of_leak_cost(table))
 

@@ -7,10 +7,11 @@ from typing import Any
 
 import duckdb
 
-from dq import bundled
+from dq import bundled, phrases
 from dq.database import definitions, scripts, views
 from dq.database.connection import FILE, Connection
 from dq.errors import DqError, unknown
+from dq.progress import closing_log, log
 from dq.spelling import command, option
 
 Names = str | Iterable[str] | None
@@ -24,6 +25,7 @@ class Dataset:
     size: str | None
     data_hash: str
     is_labelled: bool
+    is_synthetic: bool
 
 
 def dataset_name(text: str) -> str:
@@ -60,7 +62,7 @@ def names(con: Connection, chosen: Names = None, collection: str | None = None) 
     if chosen is None and collection is None:
         return list(stored)
     wanted = set() if collection is None else set(_ingested_members(collection, stored))
-    for name in _each(chosen):
+    for name in each(chosen):
         if dataset_name(name) not in stored:
             raise unknown("dataset", name, stored)
         wanted.add(dataset_name(name))
@@ -69,20 +71,36 @@ def names(con: Connection, chosen: Names = None, collection: str | None = None) 
 
 def select(con: Connection, chosen: Names = None, collection: str | None = None) -> list[Dataset]:
     """As `names`, with what is known of each dataset, and only if its views can be trusted."""
-    rows = con.execute(
-        "select dataset, project, size, data_hash, label is not null, checksum is null "
-        "from main.datasets where list_contains(?, dataset) order by dataset",
-        [names(con, chosen, collection)],
-    ).fetchall()
-    if not rows:
+    selected = names(con, chosen, collection)
+    if not selected:
         raise DqError("The selection of datasets is empty. Name some, or give None for all.")
-    for name, *_, is_broken in rows:
-        if is_broken:
-            raise DqError(
-                f"{name} was edited so that its views cannot be rebuilt. Undo the edit, ingest "
-                f"its file again with {option('replace', True)}, or run {command('remove', name)}."
-            )
-    return [Dataset(*row[:-1]) for row in rows]
+    broken = "select dataset from main.datasets where dataset in ? and checksum is null"
+    for (name,) in con.execute(broken, [selected]).fetchall():
+        raise DqError(
+            f"{name} was edited so that its views cannot be rebuilt. Undo the edit, ingest "
+            f"its file again with {option('replace', True)}, or run {command('remove', name)}."
+        )
+    return described(con, selected)
+
+
+def described(con: Connection, datasets: list[str]) -> list[Dataset]:
+    query = (
+        "select dataset, project, size, data_hash, label is not null, is_synthetic "
+        "from main.datasets where dataset in ? order by dataset"
+    )
+    return [Dataset(*row) for row in con.execute(query, [datasets]).fetchall()]
+
+
+def to_judge(con: Connection, chosen: Names = None, collection: str | None = None) -> list[Dataset]:
+    """As `select`, for one verdict on them all. The sample joins real data only if it is named."""
+    datasets = select(con, chosen, collection)
+    synthetic = [each.name for each in datasets if each.is_synthetic]
+    if chosen is None and 0 < len(synthetic) < len(datasets):
+        log.info("Left out the synthetic sample, as there is real data. Name it to include it.")
+        return [each for each in datasets if not each.is_synthetic]
+    if synthetic:
+        closing_log.warning("%s", phrases.synthetic(synthetic))
+    return datasets
 
 
 def one(con: Connection, name: str) -> Dataset:
@@ -119,7 +137,8 @@ def with_identifiers(con: Connection, dataset: str, source: str) -> str:
     return f"(select {columns} from {source} as modules left join {raw} using (row_id))"
 
 
-def _each(chosen: Names) -> list[str]:
+def each(chosen: Names) -> list[str]:
+    """The names as they were given."""
     if hasattr(chosen, "columns"):
         raise DqError("This takes names of datasets. Load a frame first: dq.ingest(frame, name=…).")
     is_several = isinstance(chosen, Iterable) and not isinstance(chosen, str)

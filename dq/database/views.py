@@ -22,11 +22,14 @@ NOT_RECIPES = (MODULES_PART, RULES)
 DATASET_FOLDERS = (RULES,)
 """The folders of `sql/` whose views every dataset gets, before any recipe, as the part `RULES`."""
 
+_METRICS_SAMPLED = 70
+
 # Results of experiments stay when a dataset goes: it may have been one of many in a pool.
 _DATASET_TABLES = (
     "datasets",
     "column_roles",
     "cleansing_summary",
+    "code_samples",
     "fold_settings",
     "validation_results",
 )
@@ -70,7 +73,16 @@ def build(con: Connection, name: str) -> None:
     if con.execute(f"select 1 from main.datasets where {is_first}", [name]).fetchall():
         record = f"update main.datasets set first_prepared = $2 where {is_first}"
         con.execute(record, [name, _prepared(con, name)])
+    take_sample(con, name)
     _reassign_folds(con, name)
+
+
+def take_sample(con: Connection, name: str) -> None:
+    """Store what `related_datasets` needs to know of a dataset's modules."""
+    with scripts.using(con, name):
+        metrics = [m for m in con.sql("from prepared").columns if m not in ("row_id", "defective")]
+        con.execute("delete from main.code_samples where dataset = ?", [name])
+        con.execute(scripts.text("related/take_sample.sql"), [name, metrics[:_METRICS_SAMPLED]])
 
 
 def build_recipe(con: Connection, name: str, recipe: str, own_sql: str | None) -> None:
@@ -89,18 +101,19 @@ def build_recipe(con: Connection, name: str, recipe: str, own_sql: str | None) -
 
 
 def assign_folds(
-    con: Connection, name: str, view: str, folds: int, repeats: int, seed: int
+    con: Connection, name: str, view: str, folds: int, repeats: int, seed: int, split: str
 ) -> None:
     """Store leak-free folds of a view as the dataset's `folds` table, with their settings."""
     _drop_folds(con, name)
     with scripts.using(con, name):
+        settings = [folds] if split == "forward" else [folds, repeats, seed]
         con.execute(
-            "create table folds as from main.leak_free_folds(?, ?, ?, ?) order by repeat, row_id",
-            [scripts.quoted(name, view), folds, repeats, seed],
+            scripts.text(f"folds/store_{split}.sql"), [scripts.quoted(name, view), *settings]
         )
         con.execute("comment on table folds is 'The leak-free fold of each row, as last assigned'")
     con.execute(
-        "insert into main.fold_settings values (?, ?, ?, ?, ?)", [name, view, folds, repeats, seed]
+        "insert into main.fold_settings values (?, ?, ?, ?, ?, ?)",
+        [name, view, folds, repeats, seed, split],
     )
 
 
@@ -158,15 +171,15 @@ def _create_recipe(con: Connection, name: str, recipe: str, own_sql: str | None)
 
 
 def _reassign_folds(con: Connection, name: str) -> None:
-    settings = "select view_name, folds, repeats, seed from main.fold_settings where dataset = ?"
-    for view, folds, repeats, seed in con.execute(settings, [name]).fetchall():
+    settings = "select * exclude (dataset) from main.fold_settings where dataset = ?"
+    for view, *others in con.execute(settings, [name]).fetchall():
         try:
             con.sql(f"select row_id, defective from {scripts.quoted(name, view)}")
         except (duckdb.BinderException, duckdb.CatalogException):
             _drop_folds(con, name)
             log.warning("Dropped the folds of %s.%s, as that view cannot be read.", name, view)
         else:
-            assign_folds(con, name, view, folds, repeats, seed)
+            assign_folds(con, name, view, *others)
 
 
 def _drop_folds(con: Connection, name: str) -> None:

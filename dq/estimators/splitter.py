@@ -6,6 +6,8 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
 from sklearn.model_selection import BaseCrossValidator
 from sklearn.utils import check_array, check_consistent_length, check_random_state, column_or_1d
 
@@ -21,6 +23,7 @@ class LeakFreeKFold(BaseCrossValidator):  # type: ignore[misc]
     """Stratified folds in which rows that are equal in `X` are never on both sides of a split.
 
     Give it the columns that the model will see: rows that differ in 20 metrics can be equal in 7.
+    Rows of one of the `groups`, if there are any, stay together too.
 
     >>> X, y = [[1], [1], [2], [2]], [0, 0, 1, 1]
     >>> sorted(test.tolist() for _, test in LeakFreeKFold(2).split(X, y))
@@ -47,6 +50,9 @@ class LeakFreeKFold(BaseCrossValidator):  # type: ignore[misc]
         classes, codes = np.unique(labels, return_inverse=True)
         if len(classes) > 2:
             raise DqError(f"y has {len(classes)} classes. Give two, such as bugs >= 1.")
+        if groups is not None:
+            check_consistent_length(metrics, groups)
+            metrics = _linked(metrics, column_or_1d(groups))
         seed = self.random_state
         if not isinstance(seed, int | np.integer):
             seed = check_random_state(seed).randint(2**31)
@@ -62,6 +68,17 @@ class LeakFreeKFold(BaseCrossValidator):  # type: ignore[misc]
         for fold_of in assigned:
             for fold in range(1, self.n_splits + 1):
                 yield fold_of == fold
+
+
+def _linked(metrics: NDArray[np.float64], groups: NDArray[Any]) -> NDArray[np.float64]:
+    """One column, equal for rows that any chain of equal metrics and shared groups links."""
+    rows = len(metrics)
+    links = [
+        np.unique(keys, axis=0, return_inverse=True)[1].ravel()
+        for keys in (np.nan_to_num(metrics, nan=np.inf, posinf=np.inf), groups.astype(str))
+    ]
+    graph = coo_array((np.ones(rows), (links[0], rows + links[1])), shape=(2 * rows, 2 * rows))
+    return np.asarray(connected_components(graph, directed=False)[1][links[0], None], float)
 
 
 @contextmanager

@@ -8,8 +8,9 @@ from typing import Any, Protocol
 import numpy as np
 
 from dq.errors import DqError, unknown
-from dq.experiments.pools import Pool
+from dq.experiments.pools import Codes, Pool
 from dq.learners import naive_bayes
+from dq.learners.coding import distinct
 from dq.measures import Flags, Floats
 
 
@@ -104,6 +105,7 @@ def _estimator(estimator: Classifier, pool: Pool, target: Floats, seed: int) -> 
     taken = {
         name: codes.copy() for name, codes in offered.items() if has_fit_parameter(model, name)
     }
+    taken |= _groups_for_searches(model, pool)
     # Copies, as an estimator may work in place on arrays that later repeats use.
     model.fit(pool.metrics.copy(), pool.defective.astype(int), **taken)
     classes = np.asarray(model.predict(target.copy()))
@@ -115,6 +117,20 @@ def _estimator(estimator: Classifier, pool: Pool, target: Floats, seed: int) -> 
     if hasattr(model, "decision_function"):
         return np.asarray(model.decision_function(target.copy()), float), flags
     return flags.astype(float), flags
+
+
+def _groups_for_searches(model: Any, pool: Pool, prefix: str = "") -> dict[str, Codes]:
+    """Groups for an inner search such as `GridSearchCV`, alone or at the end of a pipeline.
+
+    They are the pool's datasets or, where those are too few to split, its sets of equal rows.
+    """
+    if steps := getattr(model, "steps", None):
+        return _groups_for_searches(steps[-1][1], pool, f"{prefix}{steps[-1][0]}__")
+    if not (hasattr(model, "refit") and hasattr(getattr(model, "cv", None), "split")):
+        return {}
+    has_enough = len(np.unique(pool.datasets)) >= getattr(model.cv, "n_splits", 2)
+    groups = pool.datasets if has_enough else distinct(pool.metrics)[1]
+    return {f"{prefix}groups": groups.astype(np.intp)}
 
 
 def _the_only_class(pool: Pool, target: Floats) -> Prediction:

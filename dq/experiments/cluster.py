@@ -35,7 +35,7 @@ def outcomes(
             # All at once, so that workers that join late find tasks waiting.
             futures = [
                 client.submit(tasks.run, shared, task, pure=False)
-                for task in tasks.with_folds(study, waiting)
+                for task in tasks.with_shuffles(study, waiting)
             ]
             finished = as_completed(futures, loop=client.loop)
             yield from (future.result() for future in track(finished, "Running", len(futures)))

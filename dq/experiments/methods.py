@@ -4,12 +4,16 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
+import numpy as np
+
 from dq.experiments.classifiers import LEARNERS, Learner, Prediction, flag_likely
 from dq.experiments.pools import Pool
-from dq.learners import baselines, gis, neighbours, recommended
+from dq.learners import baselines, effort_aware, gis, neighbours, recommended, transfer
 from dq.measures import Floats
 
-Training = Literal["other_projects", "earlier_releases", "folds"]
+Training = Literal["other_projects", "earlier_releases", "previous_release", "given", "folds"]
+"""Where a method's labelled rows come from. `folds` are the target's own other rows."""
+Split = Literal["folds", "forward", "bootstrap"]
 
 
 @dataclass(frozen=True)
@@ -19,6 +23,8 @@ class Case:
     target: Floats
     pool: Pool
     size_column: int | None
+    cost: Floats
+    """What each row of the target takes to read: NaN if it has no effort or size."""
 
 
 @dataclass(frozen=True)
@@ -26,15 +32,23 @@ class Method:
     predict: Callable[["Method", Case, Sequence[int]], Iterator[Prediction]]
     """Yields a prediction for each seed."""
     training: Training | None = None
-    sees: Literal["metrics", "size", "nothing"] = "metrics"
+    settings: Any = None
+    """A frozen dataclass, if it has any. A user can change each of its fields."""
     has_chance: bool = False
-    """Of its own, apart from its learner's."""
+    """Of its own, apart from its learner's and its split's."""
     takes_learner: bool = False
     """Whether the experiment's learner takes the place of `learner`."""
     learner: Learner = LEARNERS["naive_bayes"]
-    settings: Any = None
-    """A frozen dataclass, if it has any. A user can change each of its fields."""
+    needs_metrics: bool = True
+    needs_cost: bool = False
+    needs_time: bool = False
+    can_go_untrained: bool = False
+    """Whether it can rank rows that have nothing in their past to learn from."""
+    baseline: str | None = None
+    """A method that must be shown beside it, besides those that always are."""
     allow_overlap: bool = False
+    split: Split | None = None
+    """A split that takes the place of the experiment's."""
 
     @property
     def is_random(self) -> bool:
@@ -46,46 +60,80 @@ def _gis(method: Method, case: Case, seeds: Sequence[int]) -> Iterator[Predictio
     return (flag_likely(gis.predict(search, seed)) for seed in seeds)
 
 
-def _whole_pool(method: Method, case: Case, seeds: Sequence[int]) -> Iterator[Prediction]:
-    return (method.learner.fit_predict(case.pool, case.target, seed) for seed in seeds)
+def _learner(*steps: Callable[[Case], Case]) -> Method:
+    """The experiment's learner on other projects, after some steps that change what it sees."""
+
+    def predict(method: Method, case: Case, seeds: Sequence[int]) -> Iterator[Prediction]:
+        for step in steps:
+            case = step(case)
+        return (method.learner.fit_predict(case.pool, case.target, seed) for seed in seeds)
+
+    return Method(predict, "other_projects", takes_learner=True)
 
 
-def _nn_filter(method: Method, case: Case, seeds: Sequence[int]) -> Iterator[Prediction]:
-    nearest = case.pool.take(neighbours.nn_filter(case.pool.metrics, case.target))
-    return _whole_pool(method, replace(case, pool=nearest), seeds)
+def _nearest(case: Case) -> Case:
+    return replace(case, pool=case.pool.take(neighbours.nn_filter(case.pool.metrics, case.target)))
 
 
-def _on_logs(method: Method, case: Case, seeds: Sequence[int]) -> Iterator[Prediction]:
-    pool = replace(case.pool, metrics=baselines.log_metrics(case.pool.metrics))
-    logs = replace(case, pool=pool, target=baselines.log_metrics(case.target))
-    return _whole_pool(method, logs, seeds)
+def _logs(case: Case) -> Case:
+    on_logs = replace(case, target=transfer.log_metrics(case.target))
+    return _with_pool(on_logs, transfer.log_metrics(case.pool.metrics))
+
+
+def _target_medians(case: Case) -> Case:
+    return _with_pool(case, transfer.with_target_medians(case.pool.metrics, case.target))
+
+
+def _target_means(case: Case) -> Case:
+    pool = case.pool
+    return _with_pool(case, transfer.with_target_means(pool.metrics, pool.datasets, case.target))
+
+
+def _with_pool(case: Case, metrics: Floats) -> Case:
+    return replace(case, pool=replace(case.pool, metrics=metrics))
 
 
 def _recommended(_: Method, case: Case, seeds: Sequence[int]) -> Iterator[Prediction]:
-    pool = case.pool
-    model = recommended.fit(
-        pool.metrics, pool.defective, pool.datasets, pool.projects, case.size_column
+    yield recommended.predict(recommended.fit(*case.pool.arrays, case.size_column), case.target)
+
+
+def _effort_aware(method: Method, case: Case, seeds: Sequence[int]) -> Iterator[Prediction]:
+    model = effort_aware.fit(*case.pool.arrays, case.size_column)
+    chances = effort_aware.probability(model, case.target)
+    scores = effort_aware.scores(chances, case.cost, method.settings)
+    yield scores, effort_aware.within(method.settings.budget * np.sum(case.cost), scores, case.cost)
+
+
+def _by_cost(rank: Callable[[Floats], Prediction]) -> Method:
+    return Method(
+        lambda _, case, seeds: iter([rank(case.cost)]), needs_metrics=False, needs_cost=True
     )
-    yield recommended.predict(model, case.target)
-
-
-def _unlearned(
-    rank: Callable[[Floats], Prediction], sees: Literal["metrics", "size", "nothing"] = "metrics"
-) -> Method:
-    """A method that needs no labels."""
-    return Method(lambda method, case, seeds: iter([rank(case.target)]), sees=sees)
 
 
 METHODS = {
-    "gis": Method(_gis, "other_projects", has_chance=True, settings=gis.GisSettings()),
-    "nn_filter": Method(_nn_filter, "other_projects", takes_learner=True),
-    "naive": Method(_whole_pool, "other_projects", takes_learner=True),
-    "within_project": Method(_whole_pool, "folds", has_chance=True, takes_learner=True),
-    "recommended": Method(_recommended, "other_projects"),
-    "earlier_releases": Method(_whole_pool, "earlier_releases", takes_learner=True),
-    "log_naive_bayes": Method(_on_logs, "other_projects"),
-    "cla": _unlearned(baselines.cla),
-    "manual_up": _unlearned(lambda size: baselines.manual_up(size[:, 0]), "size"),
-    "manual_down": _unlearned(lambda size: baselines.manual_down(size[:, 0]), "size"),
-    "flag_all": _unlearned(baselines.flag_all, "nothing"),
+    "gis": Method(_gis, "other_projects", gis.GisSettings(), has_chance=True),
+    "nn_filter": _learner(_nearest),
+    "naive": _learner(),
+    "within_project": replace(_learner(), training="folds"),
+    "recommended": Method(_recommended, "other_projects", can_go_untrained=True),
+    "effort_aware": Method(
+        _effort_aware,
+        "other_projects",
+        effort_aware.EffortSettings(),
+        needs_cost=True,
+        can_go_untrained=True,
+        baseline="manual_up",
+    ),
+    "earlier_releases": replace(_learner(), training="earlier_releases"),
+    "previous_release": replace(_learner(), training="previous_release"),
+    "log_naive_bayes": replace(_learner(_logs), takes_learner=False),
+    "turhan": _learner(_logs, _nearest),
+    "camargo_cruz": _learner(_logs, _target_medians),
+    "watanabe": _learner(_target_means),
+    "cla": Method(lambda _, case, seeds: iter([baselines.cla(case.target)])),
+    "manual_up": _by_cost(baselines.manual_up),
+    "manual_down": _by_cost(baselines.manual_down),
+    "flag_all": Method(
+        lambda _, case, seeds: iter([baselines.flag_all(case.target)]), needs_metrics=False
+    ),
 }

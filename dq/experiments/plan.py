@@ -1,26 +1,36 @@
 """Which datasets take part, and what each method is given for each target."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+import polars as pl
 
 from dq.errors import DqError
-from dq.experiments import copies, pools
+from dq.experiments import pools, relations
 from dq.experiments.design import Design
-from dq.experiments.methods import Training
+from dq.experiments.methods import Method, Split
 from dq.experiments.rows import DatasetRows
 from dq.learners.coding import distinct
 from dq.notes.experiments import RunNotes, because
 from dq.phrases import listed
-from dq.spelling import command
+from dq.spelling import command, option
+
+_STACKS_KEPT = 4
 
 
 @dataclass(frozen=True)
 class Trial:
-    """One method on one target, which is known by its place among the datasets."""
+    """One method on one target. Datasets are known by their place in the study."""
 
     target: int
     method: str
     metrics: tuple[str, ...]
+    sources: tuple[int, ...] = ()
+    """The other datasets that it learns from, in the order of their rows."""
+    split: Split | None = None
+    """How the target is cut up, if it is not predicted as a whole."""
+    repeats: int = 1
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,25 +39,30 @@ class Study:
 
     design: Design
     datasets: Sequence[DatasetRows]
-    stacks: dict[tuple[str, ...], pools.Stack] = field(default_factory=dict)
-    """The few stacks that were last used, which threads share."""
+    _stacks: dict[tuple[str, ...], pools.Stack] = field(default_factory=dict)
 
-    def sources(self, target: int, training: Training | None) -> list[int]:
-        """The datasets that the target may learn from, whatever their metrics."""
-        own = self.datasets[target]
-        is_kin = [each.project == own.project for each in self.datasets]
-        if training == "other_projects":
-            return [i for i, kin in enumerate(is_kin) if not kin]
-        release = pools.release_order(own.name)
-        return [
-            i
-            for i, kin in enumerate(is_kin)
-            if kin and pools.release_order(self.datasets[i].name) < release
-        ]
+    def stack(self, metrics: tuple[str, ...]) -> pools.Stack:
+        """The few that were last used are kept, and threads share them."""
+        found = self._stacks.get(metrics)
+        if found is None:
+            if len(self._stacks) >= _STACKS_KEPT:
+                self._stacks.clear()
+            found = self._stacks[metrics] = pools.stack(dict(enumerate(self.datasets)), metrics)
+        return found
+
+    def goes_forward(self, target: int) -> bool:
+        return self.design.goes_forward and self.datasets[target].has_time
+
+    @property
+    def targets(self) -> list[int]:
+        tested = self.design.test
+        return [i for i, each in enumerate(self.datasets) if not tested or each.name in tested]
 
 
-def usable(loaded: Sequence[DatasetRows], design: Design, notes: RunNotes) -> list[DatasetRows]:
-    """The distinct datasets with labelled rows and the metrics asked for. The others are named."""
+def study(
+    loaded: Sequence[DatasetRows], pairs: pl.DataFrame, design: Design, notes: RunNotes
+) -> Study:
+    """Of the distinct datasets with labelled rows and the metrics asked for. The rest are named."""
     known = {metric for each in loaded for metric in each.columns}
     reasons = {each.name: _objection(each, design) for each in loaded}
     notes.left_out((name, reason) for name, reason in reasons.items() if reason)
@@ -57,9 +72,19 @@ def usable(loaded: Sequence[DatasetRows], design: Design, notes: RunNotes) -> li
             example = command("sql", f"describe {loaded[0].name}.prepared")
             raise DqError(f"No dataset has the metric {lacking[0]}. {example} lists those of one.")
         raise notes.error("No dataset is left for the experiment.")
-    kept = copies.each_once(kept, notes)
+    kept = relations.linked(relations.each_once(kept, pairs, notes), pairs)
     notes.unlabelled_rows({each.name: each.unlabelled for each in kept})
-    return kept
+    notes.chosen_by_labels(design.view, [each.name for each in kept if each.is_chosen_by_labels])
+    timed = [each for each in kept if each.has_time]
+    if design.goes_forward:
+        notes.undated_rows({each.name: int((each.blocks == 0).sum()) for each in timed})
+    else:
+        notes.shuffled_in_time([each.name for each in timed])
+    if design.gap and not timed:
+        raise DqError(f"{option('gap')} needs rows that have a time, and no dataset has any.")
+    if design.train:
+        notes.later_training([each.name for each in kept if _trains_backwards(each, design)])
+    return Study(_suited(design, kept) if design.suits_data else design, kept)
 
 
 def trials(study: Study, notes: RunNotes) -> list[Trial]:
@@ -68,43 +93,115 @@ def trials(study: Study, notes: RunNotes) -> list[Trial]:
     offers = [frozenset(each.columns) for each in study.datasets]
     # A metric that the view drops from every dataset stays dropped.
     in_a_view = frozenset().union(*(each.in_view for each in study.datasets))
-    for target, modules in enumerate(study.datasets):
-        shared: dict[Training, tuple[str, ...]] = {}
-        own = design.metrics or tuple(m for m in modules.columns if m in modules.in_view)
+    for target in study.targets:
+        own = study.datasets[target]
+        alone = design.metrics or tuple(m for m in own.columns if m in own.in_view)
         for name, method in design.methods.items():
-            metrics: tuple[str, ...]
-            if method.sees == "size":
-                metrics = () if modules.size is None else (str(modules.dataset.size),)
-                reason = "size"
-            elif method.training is None or method.training == "folds":
-                metrics, reason = own, "metrics"
-            else:
-                if method.training not in shared:
-                    shared[method.training] = pools.shared_metrics(
-                        design.metrics or [m for m in modules.columns if m in in_a_view],
-                        {offers[i] for i in study.sources(target, method.training)},
-                    )
-                metrics, reason = shared[method.training], method.training
-            if metrics or method.sees == "nothing":
-                planned.append(Trial(target, name, metrics))
-            else:
-                failures.append((modules.name, name, because(reason, design.view)))
+            metrics, sources = alone * method.needs_metrics, []
+            if method.training in _SOURCES:
+                offered = _SOURCES[method.training](study, own)
+                metrics = pools.shared_metrics(
+                    design.metrics or [m for m in own.columns if m in in_a_view],
+                    {offers[i] for i in offered},
+                )
+                sources = [i for i in offered if metrics and offers[i].issuperset(metrics)]
+            if method.needs_time and not study.goes_forward(target):
+                continue
+            if reason := _obstacle(method, own, metrics):
+                failures.append((own.name, name, because(reason, design.view or "clean")))
+                continue
+            split = _split(study, target, method)
+            is_random = method.is_random or split in ("folds", "bootstrap")
+            repeats = design.repeats if is_random else 1
+            planned.append(Trial(target, name, metrics, tuple(sources), split, repeats))
     _note_pools(study, planned, notes)
     _note_gaps(study, planned, notes)
     notes.fewer_folds(_fewer_folds(study, planned))
     notes.no_result(failures)
+    if any(m.training in ("earlier_releases", "previous_release") for m in design.methods.values()):
+        notes.unordered(_unordered(study))
     return planned
 
 
-def _objection(modules: DatasetRows, design: Design) -> str | None:
-    if not modules.dataset.is_labelled or (modules.unlabelled and not len(modules.defective)):
+def _suited(design: Design, datasets: Sequence[DatasetRows]) -> Design:
+    """Other projects are learned from if there are any, and otherwise the project's releases."""
+    has_projects = any(len(each.related) < len(datasets) - 1 for each in datasets)
+    has_releases = any(each.earlier for each in datasets)
+    has_cost = not all(np.isnan(each.cost).any() for each in datasets)
+    lacking = {
+        "other_projects": not has_projects,
+        "previous_release": has_projects or not has_releases,
+    }
+    unfit = {
+        name
+        for name in design.wanted
+        if lacking.get(design.methods[name].training or "")
+        or (design.methods[name].needs_cost and not has_cost)
+    }
+    unfit |= {design.methods[name].baseline or name for name in unfit}
+    methods = {name: method for name, method in design.methods.items() if name not in unfit}
+    return replace(design, methods=methods, wanted=design.wanted - unfit)
+
+
+def _trains_backwards(rows: DatasetRows, design: Design) -> bool:
+    return rows.name in design.train and not set(rows.earlier).isdisjoint(design.test)
+
+
+def _other_projects(study: Study, target: DatasetRows) -> list[int]:
+    barred = {target.name, *target.related}
+    return [i for i, each in enumerate(study.datasets) if each.name not in barred]
+
+
+def _earlier_releases(study: Study, target: DatasetRows) -> list[int]:
+    places = {each.name: i for i, each in enumerate(study.datasets)}
+    return [places[name] for name in target.earlier]
+
+
+def _previous_release(study: Study, target: DatasetRows) -> list[int]:
+    """The latest of the earlier releases, or all that may be the latest."""
+    earlier = _earlier_releases(study, target)
+    older = {name for i in earlier for name in study.datasets[i].earlier}
+    return [i for i in earlier if study.datasets[i].name not in older]
+
+
+def _given(study: Study, target: DatasetRows) -> list[int]:
+    return [i for i, each in enumerate(study.datasets) if each.name in study.design.train]
+
+
+_SOURCES: dict[str | None, Callable[[Study, DatasetRows], list[int]]] = {
+    "other_projects": _other_projects,
+    "earlier_releases": _earlier_releases,
+    "previous_release": _previous_release,
+    "given": _given,
+}
+
+
+def _split(study: Study, target: int, method: Method) -> Split | None:
+    """Where rows have a time, every method goes forward in it, so all are tested on the same."""
+    if method.split or study.goes_forward(target):
+        return method.split or "forward"
+    return (study.design.split or "folds") if method.training == "folds" else None
+
+
+def _objection(rows: DatasetRows, design: Design) -> str | None:
+    if not rows.dataset.is_labelled or (rows.unlabelled and not len(rows.defective)):
         return because("unlabelled")
-    if not len(modules.defective):
-        return because("empty", design.view)
-    if lacking := [metric for metric in design.metrics or () if metric not in modules.columns]:
+    if not len(rows.defective):
+        return because("empty", design.view or "clean")
+    if lacking := [metric for metric in design.metrics or () if metric not in rows.columns]:
         return because("lacks_metrics", listed(lacking))
-    if design.needs_both_classes and len(set(modules.defective)) == 1:
-        return because("one_class", "every" if modules.defective[0] else "no")
+    if design.needs_both_classes and len(set(rows.defective)) == 1:
+        return because("one_class", "every" if rows.defective[0] else "no")
+    if design.split == "forward" and not rows.has_time:
+        return because("no_time")
+    return None
+
+
+def _obstacle(method: Method, target: DatasetRows, metrics: Sequence[str]) -> str | None:
+    if method.needs_cost and np.isnan(target.cost).any():
+        return "size"
+    if method.needs_metrics and not metrics:
+        return method.training if method.training in _SOURCES else "metrics"
     return None
 
 
@@ -134,10 +231,20 @@ def _note_gaps(study: Study, planned: Sequence[Trial], notes: RunNotes) -> None:
 
 
 def _fewer_folds(study: Study, planned: Sequence[Trial]) -> Iterator[tuple[str, int]]:
-    for trial in planned:
-        if (method := study.design.methods[trial.method]).training == "folds":
-            target = study.datasets[trial.target]
-            rows = target.matrix(trial.metrics)
-            folds = len(rows if method.allow_overlap else distinct(rows)[0])
-            if 1 < folds < study.design.folds:
-                yield target.name, folds
+    for trial in (trial for trial in planned if trial.split == "folds"):
+        target = study.datasets[trial.target]
+        rows = target.matrix(trial.metrics)
+        folds = len(rows if study.design.methods[trial.method].allow_overlap else distinct(rows)[0])
+        if 1 < folds < study.design.folds:
+            yield target.name, folds
+
+
+def _unordered(study: Study) -> list[tuple[str, str]]:
+    """The pairs of related datasets of which neither is known to be the earlier."""
+    by_name = {each.name: each for each in study.datasets}
+    return [
+        (name, other)
+        for name, each in by_name.items()
+        for other in sorted(each.related.difference(each.earlier))
+        if name < other and name not in by_name[other].earlier
+    ]

@@ -1,15 +1,17 @@
-"""What a target may learn from: which datasets, on which metrics, and which of their rows."""
+"""Rows to learn from: those of many datasets in one stack, on the metrics that they share."""
 
-import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
-from dq.experiments.rows import DatasetRows
 from dq.learners.coding import Rows, distinct
 from dq.measures import Flags, Floats
+
+if TYPE_CHECKING:
+    from dq.experiments.rows import DatasetRows
 
 Codes = NDArray[np.intp]
 
@@ -27,6 +29,10 @@ class Pool:
     def has_one_class(self) -> bool:
         return bool(self.defective.all() or not self.defective.any())
 
+    @property
+    def arrays(self) -> tuple[Floats, Flags, Codes, Codes]:
+        return self.metrics, self.defective, self.datasets, self.projects
+
     def take(self, rows: Flags | Codes) -> "Pool":
         return Pool(
             self.metrics[rows], self.defective[rows], self.datasets[rows], self.projects[rows]
@@ -35,42 +41,56 @@ class Pool:
 
 @dataclass(frozen=True)
 class Stack:
-    """The rows of all datasets that have some metrics, from which each target's pool is cut."""
+    """The rows of all datasets that have some metrics, from which each pool is cut."""
 
     rows: Pool
+    places: dict[int, Codes]
+    """Where each dataset's rows are, by its number."""
     vectors: Rows
     """Rows that are equal in these metrics have the same number."""
+    time: Floats
+    taught_until: Floats
+    has_label: Flags
 
-    def pool(
-        self, sources: Collection[int], target: int, *, allow_overlap: bool
-    ) -> tuple[Pool, int]:
-        """The rows of the sources, and how many were left out as equal to a row of the target."""
-        is_source = np.isin(self.rows.datasets, list(sources))
-        is_seen = np.zeros(len(self.vectors), bool)
-        is_seen[self.vectors[self.rows.datasets == target]] = not allow_overlap
-        is_twin = is_source & is_seen[self.vectors]
-        return self.rows.take(is_source & ~is_twin), int(is_twin.sum())
+    def of(self, datasets: Iterable[int]) -> Codes:
+        """The rows of some datasets, in that order."""
+        return np.concatenate([np.empty(0, np.intp), *(self.places[i] for i in datasets)])
+
+    def known_at(self, rows: Codes, moment: float = np.inf) -> Codes:
+        """Those of the rows that could be learned from at a time."""
+        return rows[(self.time[rows] < moment) & (self.taught_until[rows] >= moment)]
+
+    def unlike(self, rows: Codes, tested: Codes) -> Codes:
+        """Those of the rows that equal no tested row."""
+        is_tested = np.zeros(len(self.vectors), bool)
+        is_tested[self.vectors[tested]] = True
+        return rows[~is_tested[self.vectors[rows]]]
 
 
-def stack(datasets: Sequence[DatasetRows], metrics: Sequence[str]) -> Stack:
-    """The datasets that have these metrics, numbered by their place in `datasets`."""
-    rows = concatenate(datasets, metrics)
-    return Stack(rows, distinct(rows.metrics)[1])
-
-
-def concatenate(datasets: Sequence[DatasetRows], metrics: Sequence[str]) -> Pool:
-    """The rows of those datasets that have the metrics, if there are any."""
-    having = {i: each for i, each in enumerate(datasets) if each.columns.keys() >= set(metrics)}
-    rows = [len(each.defective) for each in having.values()]
-    _, projects = np.unique([each.project for each in having.values()], return_inverse=True)
-    return Pool(
-        np.vstack(
-            [np.empty((0, len(metrics))), *(each.matrix(metrics) for each in having.values())]
-        ),
-        np.hstack([np.empty(0, bool), *(each.defective for each in having.values())]),
-        np.repeat(np.array(list(having), np.intp), rows),
-        np.repeat(projects, rows),
+def stack(datasets: Mapping[int, "DatasetRows"], metrics: Sequence[str]) -> Stack:
+    """Of some numbered datasets, those that have these metrics."""
+    having = {i: each for i, each in datasets.items() if each.columns.keys() >= set(metrics)}
+    counts = [len(each.defective) for each in having.values()]
+    _, projects = np.unique([each.dataset.project for each in having.values()], return_inverse=True)
+    rows = Pool(
+        np.vstack([each.matrix(metrics) for each in having.values()]),
+        np.hstack([each.taught for each in having.values()]),
+        np.repeat(np.array(list(having), np.intp), counts),
+        np.repeat(projects, counts),
     )
+    return Stack(
+        rows,
+        dict(zip(having, np.split(np.arange(sum(counts)), np.cumsum(counts)[:-1]), strict=True)),
+        distinct(rows.metrics)[1],
+        np.hstack([each.time for each in having.values()]),
+        np.hstack([each.taught_until for each in having.values()]),
+        np.hstack([each.has_label for each in having.values()]),
+    )
+
+
+def empty(metrics: int) -> Pool:
+    nothing = np.empty(0, np.intp)
+    return Pool(np.empty((0, metrics)), nothing.astype(bool), nothing, nothing)
 
 
 def shared_metrics(own: Sequence[str], others: Iterable[frozenset[str]]) -> tuple[str, ...]:
@@ -90,16 +110,3 @@ def shared_metrics(own: Sequence[str], others: Iterable[frozenset[str]]) -> tupl
         if 2 * len(shared & overlap) >= len(best):
             shared &= overlap
     return tuple(metric for metric in own if metric in shared)
-
-
-def release_order(dataset: str) -> list[tuple[int, int, str]]:
-    """A key that sorts the releases of a project by their version.
-
-    >>> sorted(["x_1_10", "x_1_2", "x_init", "x_1_2_rc1", "x_1_2_1"], key=release_order)
-    ['x_init', 'x_1_2_rc1', 'x_1_2', 'x_1_2_1', 'x_1_10']
-    """
-    version = re.findall(r"(\d+)|([^\W\d_]+)", re.sub(r"^\D*", "", dataset))
-    return [
-        *((2, int(number), "") if number else (0, 0, word) for number, word in version),
-        (1, 0, ""),
-    ]

@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field
+from datetime import timedelta
 from importlib import metadata
 from typing import Any
 
@@ -18,6 +19,8 @@ from dq.analysis import stored
 from dq.database import Connection, Location, scripts
 from dq.errors import DqError
 from dq.experiments.plan import Study, Trial
+from dq.experiments.rows import UNLABELLED_STAGES
+from dq.experiments.tasks import Outcome
 from dq.notes.experiments import not_stored, stored_as
 
 _SECONDS_BETWEEN_WRITES = 5
@@ -37,6 +40,8 @@ class Recording:
     results: list[dict[str, Any]]
     """All that exist. The first `written` of them are in the database."""
     written: int
+    predictions: list[pl.DataFrame] = field(default_factory=list)
+    """Those that are not yet in the database."""
     due: float = field(default_factory=lambda: time.monotonic() + _SECONDS_BETWEEN_WRITES)
 
     @classmethod
@@ -53,8 +58,9 @@ class Recording:
         results = stored.results(con, number).to_dicts() if number else []
         return cls(db, study, trials, description, versions, results, len(results))
 
-    def add(self, results: list[dict[str, Any]]) -> None:
-        self.results += results
+    def add(self, outcome: Outcome) -> None:
+        self.results += outcome.results
+        self.predictions += outcome.predictions
         if (start := time.monotonic()) >= self.due:
             self.save()
             end = time.monotonic()
@@ -66,7 +72,7 @@ class Recording:
             with suppress(DqError):
                 with database.writing(self.db) as con:
                     self._write(con, self.results[self.written :])
-                self.written = len(self.results)
+                self.written, self.predictions = len(self.results), []
 
     def finish(
         self, notes: list[str], read: Callable[[Connection, int], pl.DataFrame]
@@ -87,6 +93,9 @@ class Recording:
         self, con: Connection, results: list[dict[str, Any]], notes: list[str] | None = None
     ) -> int:
         number = _find(con, self.description["fingerprint"]) or self._start(con)
+        if self.predictions:
+            con.register("new_rows", pl.concat(self.predictions, rechunk=True))
+            con.execute(scripts.text("experiments/add_predictions.sql"), [number])
         if results:
             con.register("new_rows", pl.DataFrame(results, infer_schema_length=None))
             con.execute(scripts.text("experiments/add_results.sql"), [number])
@@ -108,6 +117,7 @@ class Recording:
                 "recipe_version": self.recipe_versions.get(each.name),
                 "rows": len(each.defective),
                 "defective": int(each.defective.sum()),
+                "is_synthetic": each.dataset.is_synthetic,
             }
             for each in self.study.datasets
         ]
@@ -117,6 +127,8 @@ class Recording:
                 "method": trial.method,
                 "training": self.study.design.methods[trial.method].training,
                 "metrics": list(trial.metrics),
+                "learned_from": [self.study.datasets[i].name for i in trial.sources],
+                "split": trial.split,
             }
             for trial in self.trials
         ]
@@ -137,20 +149,31 @@ def _describe(
     design, methods = study.design, study.design.methods
     own = {name: method.learner.name for name, method in methods.items() if method.learner.is_users}
     learners = (method.learner.name for method in methods.values() if method.takes_learner)
-    learner = next(learners, defaults.LEARNER)
+    learner = ",".join(dict.fromkeys(learners)) or defaults.LEARNER
     settings = {name: asdict(m.settings) for name, m in methods.items() if m.settings}
+    options = {
+        "view": design.view,
+        "metrics": design.select_metrics and "auto",
+        "split": design.split,
+        "gap": design.gap and f"{design.gap / timedelta(1):.10g}d",
+        "train": design.train,
+        "test": design.test,
+        "train_label": design.train_label,
+        "train_view": design.train_view,
+    }
     [(sql_version,)] = con.sql("select main.sql_version()").fetchall()
     description = {
         "command": command,
         "methods": list(methods),
         "metrics": design.metrics and list(design.metrics),
-        "view_name": design.view,
+        "view_name": design.view or UNLABELLED_STAGES,
         "allow_overlap": all(method.allow_overlap for method in methods.values()),
         "repeats": design.repeats,
         "folds": design.folds,
         "seed": design.seed,
         "learner": learner,
         "settings": json.dumps(settings, default=float),
+        "options": json.dumps({name: value for name, value in options.items() if value}),
         "estimators": json.dumps(own) if own else None,
         "method_version": stored.method_version(),
         "sql_version": sql_version,

@@ -1,8 +1,8 @@
 """The rows of a dataset as learners need them: labelled, numeric and without gaps."""
 
 import hashlib
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 import polars as pl
@@ -11,11 +11,16 @@ from numpy.typing import NDArray
 from dq.database import Connection, catalog, scripts
 from dq.database.catalog import Dataset
 from dq.errors import DqError
+from dq.experiments.design import Design
 from dq.measures import Flags, Floats
 from dq.progress import track
 from dq.spelling import option
 
+UNLABELLED_STAGES = "stage4_no_impossible_rows"
+"""The view after the stages that read no label. Its rows are tested unless another is named."""
+
 _KEYS = ("row_id", "defective")
+_LONG_AGO, _UNDATED = -1e18, 1e18
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,10 +35,27 @@ class DatasetRows:
     """The other metrics were dropped by cleansing, and come from `prepared`."""
     gaps: dict[str, int]
     """How many values of each metric were missing or infinite, and hold its median instead."""
-    unlabelled: int
+    effort: Floats
+    bugs: Floats
+    """Like `effort`, NaN where it is unknown."""
+    time: Floats
+    """In seconds. A dataset without times has its release's date, or else lies in any past."""
+    blocks: NDArray[np.int64]
+    """Each row's block of time, from 1. It is 0 for a row with no time."""
+    taught: Flags
+    """The label to learn from, which is `defective` unless the design names another."""
+    has_label: Flags
+    """Whether it has that label, and is in the view to train on."""
+    taught_until: Floats
+    """When a row stops being fit to learn from: -inf if it never is, inf if it stays so."""
+    unlabelled: int = 0
     """How many rows were left out for want of a label."""
-    project: str
-    """The dataset's own, unless a copy has shown that two projects are one."""
+    is_chosen_by_labels: bool = False
+    """Whether the view lacks rows that stage 5 removes, and so may pick test rows by label."""
+    related: frozenset[str] = frozenset()
+    """The datasets that hold the same code."""
+    earlier: tuple[str, ...] = ()
+    """Those of them that are known to be earlier, the oldest first."""
 
     @property
     def name(self) -> str:
@@ -42,6 +64,17 @@ class DatasetRows:
     @property
     def size(self) -> Floats | None:
         return self.columns.get(self.dataset.size or "")
+
+    @property
+    def has_time(self) -> bool:
+        return bool((self.blocks > 1).any())
+
+    @property
+    def cost(self) -> Floats:
+        """What each module takes to read, for a method: its effort without gaps, or its size."""
+        if (is_known := np.isfinite(self.effort)).any():
+            return _filled(self.effort, is_known)
+        return self.effort if self.size is None else self.size
 
     def matrix(self, metrics: Sequence[str]) -> Floats:
         """A fresh array of rows by metrics."""
@@ -52,88 +85,143 @@ class DatasetRows:
 
     def digest(self) -> str:
         """Changes with anything that a method could see, whatever made the view."""
-        about = repr((self.dataset, self.project, list(self.columns), sorted(self.in_view)))
-        digest = hashlib.sha256(about.encode())
-        for values in (self.defective, *self.columns.values()):
-            digest.update(values.tobytes())
+        names = (list(self.columns), sorted(self.in_view), sorted(self.related), self.earlier)
+        digest = hashlib.sha256(repr((self.dataset, names)).encode())
+        for values in (*vars(self).values(), *self.columns.values()):
+            if isinstance(values, np.ndarray):
+                digest.update(values.tobytes())
         return digest.hexdigest()
 
 
-def load(
-    con: Connection, datasets: Sequence[Dataset], view: str, metrics: Collection[str] | None = None
-) -> list[DatasetRows]:
-    """The labelled rows of a view of each dataset, with its size and any of `metrics`."""
-    if view.lower() == "raw":
+def load(con: Connection, datasets: Sequence[Dataset], design: Design) -> Iterator[DatasetRows]:
+    """The labelled rows of each dataset, as the design would test and train on them."""
+    if "raw" in (str(design.view).lower(), str(design.train_view).lower()):
         remedy = option("view", "prepared")
         raise DqError(f"The raw table holds labels and names among its metrics. Use {remedy}.")
-    barred = dict(con.sql(scripts.text("experiments/not_metrics.sql")).fetchall())
-    loaded = []
     for dataset in track(datasets, "Reading views"):
-        wanted = {*metrics, dataset.size or ""} if metrics else None
-        rows, in_view = _export(con, dataset.name, view, wanted, barred.get(dataset.name, ()))
-        labelled = rows.filter(pl.col("defective").is_not_null())
-        loaded.append(of_frame(dataset, labelled, in_view, len(rows) - len(labelled)))
-    return loaded
+        view, in_view = _view(con, dataset.name, design.view or UNLABELLED_STAGES, design)
+        frame = view.filter(pl.col("defective").is_not_null())
+        found = of_frame(con, dataset, frame, in_view, design)
+        taught = _training_labels(con, dataset.name, frame, design)
+        until = np.where(taught.is_null(), -np.inf, np.inf)
+        if not design.view:
+            until = _stage_5(con, frame.select(taught, *in_view), found.time, until)
+        yield replace(
+            found,
+            taught=taught.fill_null(False).to_numpy(),
+            has_label=taught.is_not_null().to_numpy(),
+            taught_until=until,
+            unlabelled=len(view) - len(frame),
+            is_chosen_by_labels=bool(design.view) and _lacks_twins(con, dataset.name, view),
+        )
 
 
 def of_frame(
-    dataset: Dataset, rows: pl.DataFrame, in_view: Collection[str], unlabelled: int = 0
+    con: Connection, dataset: Dataset, rows: pl.DataFrame, in_view: Collection[str], design: Design
 ) -> DatasetRows:
-    """The modules in a frame of `row_id`, metrics and `defective`."""
+    """The modules in a frame of the dataset's `row_id`, metrics and `defective`."""
+    con.register("dq rows", rows.select("row_id").with_row_index("place"))
+    modules = scripts.quoted(dataset.name, "modules")
+    query = scripts.text("experiments/row_facts.sql")
+    facts = scripts.frame(con, query, modules, dataset.name, design.folds)
+    blocks = facts["block"].to_numpy()
+    has_time = bool((blocks > 1).any())
+    # A median over all rows would tell the earlier ones something of the later.
+    past = blocks == 1 if has_time and design.goes_forward else np.ones(len(rows), bool)
     columns, gaps = {}, {}
     for metric in rows.drop(_KEYS).cast(pl.Float64):
         values = metric.to_numpy()
         is_known = np.isfinite(values)
-        if not is_known.any():
-            continue
-        if not is_known.all():
+        if is_known.any() and metric.name in (*(design.metrics or rows.columns), dataset.size):
             gaps[metric.name] = int((~is_known).sum())
-            values = np.where(is_known, values, np.median(values[is_known]))
-        columns[metric.name] = values
-    defective = rows["defective"].cast(pl.Boolean).fill_null(False).to_numpy()
-    row_ids = rows["row_id"].to_numpy()
+            columns[metric.name] = _filled(values, is_known & past)
+    defective = rows["defective"].fill_null(False).to_numpy()
     return DatasetRows(
-        dataset, row_ids, columns, defective, frozenset(in_view), gaps, unlabelled, dataset.project
+        dataset,
+        rows["row_id"].to_numpy(),
+        columns,
+        defective,
+        frozenset(in_view),
+        gaps,
+        effort=facts["effort"].to_numpy(),
+        bugs=facts["bugs"].to_numpy(),
+        time=facts["time"].fill_null(_UNDATED if has_time else _LONG_AGO).to_numpy(),
+        blocks=blocks,
+        taught=defective,
+        has_label=np.ones(len(rows), bool),
+        taught_until=np.full(len(rows), np.inf),
     )
 
 
-def names(con: Connection, modules: DatasetRows) -> list[str]:
-    """The name of each module. One that has none goes by its number."""
-    query = "select coalesce(identifiers[1], 'row_id') from main.datasets where dataset = ?"
-    [(column,)] = con.execute(query, [modules.name]).fetchall()
-    raw = scripts.quoted(modules.name, "raw")
-    named = dict(con.sql(f"select row_id, {scripts.quoted(column)}::varchar from {raw}").fetchall())
-    return [named[row_id] or str(row_id) for row_id in modules.row_ids.tolist()]
+def _filled(values: Floats, typical: Flags) -> Floats:
+    """`values` with the median of the `typical` ones in each gap."""
+    if (is_known := np.isfinite(values)).all():
+        return values
+    return np.where(is_known, values, np.median(values[typical]) if typical.any() else 0)
 
 
-def _export(
-    con: Connection,
-    dataset: str,
-    view: str,
-    wanted: Collection[str] | None,
-    barred: Collection[str],
+def _view(
+    con: Connection, dataset: str, view: str, design: Design
 ) -> tuple[pl.DataFrame, list[str]]:
     """A view with the metrics that it dropped put back, and the names of those that it kept."""
-    prepared = scripts.quoted(dataset, "prepared")
-    original = [name for name in con.sql(f"from {prepared}").columns if name not in _KEYS]
-    relation = con.sql(f"from {catalog.view(con, dataset, view)}")
-    kept = [
-        name
-        for name in relation.columns
-        if name in original or name.lower() not in (*_KEYS, *barred)
-        if not wanted or name in wanted
-    ]
-    rows = relation.select(", ".join(map(scripts.quoted, (*_KEYS, *kept)))).pl()
+    roles = scripts.frame(con, scripts.text("experiments/roles.sql"), dataset, design.train_label)
+    original, barred = roles.row(0)
+    rows = scripts.frame(con, f"from {catalog.view(con, dataset, view)}")
     if not _is_number(rows.schema["defective"]):
         raise DqError(f"The column defective of {dataset}.{view} must be true or false. Cast it.")
-    kept = [name for name in kept if _is_number(rows.schema[name])]
-    dropped = [name for name in original if name not in kept and (not wanted or name in wanted)]
-    if dropped:
+    kept = [
+        name
+        for name, kind in rows.drop(_KEYS).schema.items()
+        if _is_number(kind) and (name in original or name.lower() not in barred)
+    ]
+    rows = rows.select("row_id", pl.col("defective").cast(pl.Boolean), *kept)
+    if dropped := [name for name in original if name not in kept]:
         restored = con.sql(f"from {scripts.quoted(dataset, 'prepared_filled')}")
-        columns = restored.select(", ".join(map(scripts.quoted, ("row_id", *dropped))))
-        rows = rows.select(*_KEYS, *kept).join(columns.pl(), "row_id", "left")
-    order = [name for name in dict.fromkeys((*original, *kept)) if name in (*kept, *dropped)]
+        present = [name for name in dropped if name in restored.columns]
+        columns = restored.select(", ".join(map(scripts.quoted, ("row_id", *present))))
+        rows = rows.join(columns.pl(), "row_id", "left")
+    order = [name for name in dict.fromkeys((*original, *kept)) if name in rows.schema]
     return rows.select(*_KEYS, *order).sort("row_id", maintain_order=True), kept
+
+
+def _training_labels(
+    con: Connection, dataset: str, rows: pl.DataFrame, design: Design
+) -> pl.Series:
+    """The label that each row teaches: NULL if it has none, or is not in the view to train on."""
+    labels = rows.select(_KEYS)
+    if design.train_label:
+        raw = con.sql(f"from {scripts.quoted(dataset, 'raw')}")
+        column = next((c for c in raw.columns if c.lower() == design.train_label.lower()), None)
+        if not column:
+            raise DqError(
+                f"{dataset} has no column {design.train_label} for {option('train_label')}. "
+                "Name only datasets that have it."
+            )
+        other = raw.select(f"row_id, main.is_defective({scripts.quoted(column)}) as defective")
+        labels = labels.drop("defective").join(other.pl(), "row_id", "left", maintain_order="left")
+    if design.train_view:
+        view = catalog.view(con, dataset, design.train_view)
+        allowed = scripts.frame(con, f"select row_id from {view}")["row_id"].implode()
+        labels = labels.with_columns(pl.when(pl.col("row_id").is_in(allowed)).then("defective"))
+    return labels["defective"]
+
+
+def _stage_5(con: Connection, rows: pl.DataFrame, time: Floats, until: Floats) -> Floats:
+    """`until`, brought forward for each row to the time at which stage 5 would remove it."""
+    oldest_first = np.argsort(time, kind="stable")
+    oldest_first = oldest_first[until[oldest_first] > 0]
+    con.register("dq rows", rows[oldest_first].with_row_index("row_id"))
+    removals = scripts.frame(con, scripts.text("experiments/stage_5_in_time.sql"))
+    repeats, conflicts = (removals.filter(is_repeat=flag) for flag in (True, False))
+    until = until.copy()
+    until[oldest_first[repeats["row_id"]]] = -np.inf
+    until[oldest_first[conflicts["row_id"]]] = time[oldest_first[conflicts["removed_by"]]]
+    return until
+
+
+def _lacks_twins(con: Connection, dataset: str, view: pl.DataFrame) -> bool:
+    query = f"select row_id from {scripts.quoted(dataset, 'removed')} where reason = 'inconsistent'"
+    return not scripts.frame(con, query)["row_id"].is_in(view["row_id"].implode()).all()
 
 
 def _is_number(kind: pl.DataType) -> bool:

@@ -8,10 +8,10 @@ import polars as pl
 from dq import database
 from dq.database import Connection, Location, catalog
 from dq.database.catalog import Names
-from dq.experiments import plan, rows, workers
+from dq.experiments import plan, relations, rows, workers
 from dq.experiments.design import Design
 from dq.experiments.recording import Recording
-from dq.notes.experiments import RunNotes, reusing
+from dq.notes.experiments import RunNotes, protocol, reusing
 
 
 def run(
@@ -28,12 +28,17 @@ def run(
     workers.check(jobs, scheduler)
     notes = RunNotes()
     with database.reading(db) as con:
-        chosen = catalog.select(con, datasets, collection)
-        loaded = rows.load(con, chosen, design.view, design.metrics)
-        study = plan.Study(design, plan.usable(loaded, design, notes))
+        loaded = list(rows.load(con, catalog.to_judge(con, datasets, collection), design))
+        study = plan.study(loaded, relations.read(con), design, notes)
+        design = study.design
         trials = plan.trials(study, notes)
         recording = Recording.resume(con, database.locate(db), command, study, trials)
     _check_any((trial.method for trial in trials), design, notes)
+    protocol(
+        ((design.methods[t.method].training, t.split, t.target) for t in trials),
+        design.folds,
+        design.view,
+    )
     notes.say()
 
     done = {(row["dataset"], row["method"], row["repeat"]) for row in recording.results}
@@ -42,7 +47,7 @@ def run(
     try:
         with closing(workers.outcomes(study, trials, done, jobs, scheduler)) as outcomes:
             for outcome in outcomes:
-                recording.add(outcome.results)
+                recording.add(outcome)
                 if outcome.failure:
                     name = study.datasets[outcome.trial.target].name
                     failures.append((name, outcome.trial.method, outcome.failure))

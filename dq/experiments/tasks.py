@@ -3,63 +3,71 @@
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
-from functools import cache, partial
+from functools import cache
 from itertools import groupby
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+import polars as pl
 
 from dq import database, measures
 from dq.errors import DqError
-from dq.experiments import pools
-from dq.experiments.classifiers import Prediction
+from dq.experiments import pools, splits
 from dq.experiments.methods import Case, Method
 from dq.experiments.plan import Study, Trial
-from dq.leakage import folds
 from dq.learners.coding import distinct
+from dq.measures import Flags, Floats
+from dq.spelling import option
 
 Done = Collection[tuple[str, str, int]]
 """The dataset, method and repeat of the results that exist."""
 
 _MOST_REPEATS_PER_TASK = 30
-_STACKS_KEPT = 4
 
 
 @dataclass(frozen=True)
 class Task:
     trial: Trial
     repeats: Sequence[int]
-    folds: NDArray[np.int32] | None = None
-    """For a method that trains on folds, each row's fold in each of these repeats."""
+    shuffles: splits.Shuffle | None = None
+    """One for each of these repeats, if the target is shuffled."""
 
 
 @dataclass(frozen=True)
 class Outcome:
-    """The results of a task, as rows of `experiment_results`, or the reason why it has none."""
+    """What a task adds to `experiment_results` and `experiment_predictions`, or why nothing."""
 
     trial: Trial
     results: list[dict[str, Any]] = field(default_factory=list)
+    predictions: list[pl.DataFrame] = field(default_factory=list)
     failure: str | None = None
+
+
+@dataclass(frozen=True)
+class _Predicted:
+    """A target's rows in one repeat, and the counts of the pool for its last part."""
+
+    is_tested: Flags
+    scores: Floats
+    flags: Flags
+    counts: dict[str, int]
 
 
 def divide(study: Study, trials: Sequence[Trial], done: Done, workers: int) -> list[Task]:
     """Tasks for the results that are missing: the long first, and ever shorter, so that all
     workers finish together."""
-    design = study.design
     missing = {
         trial: [
             repeat
-            for repeat in range(1, design.repeats_of(trial.method) + 1)
+            for repeat in range(1, trial.repeats + 1)
             if (study.datasets[trial.target].name, trial.method, repeat) not in done
         ]
         for trial in trials
     }
-    left = sum(len(missing[trial]) for trial in trials if design.repeats_of(trial.method) > 1)
+    left = sum(len(missing[trial]) for trial in trials if trial.repeats > 1)
 
     def order(trial: Trial) -> tuple[Any, ...]:
-        rows = len(study.datasets[trial.target].defective)
-        return design.repeats_of(trial.method) == 1, trial.metrics, -rows
+        return trial.repeats == 1, trial.metrics, -len(study.datasets[trial.target].defective)
 
     tasks = []
     for trial in sorted(trials, key=order):
@@ -71,104 +79,113 @@ def divide(study: Study, trials: Sequence[Trial], done: Done, workers: int) -> l
     return tasks
 
 
-def with_folds(study: Study, tasks: Sequence[Task]) -> Iterator[Task]:
-    """The tasks, each given its folds just before it is needed. Workers run no SQL."""
+def with_shuffles(study: Study, tasks: Sequence[Task]) -> Iterator[Task]:
+    """The tasks, each given its shuffles just before it is needed."""
     with ExitStack() as stack:
         connection = cache(lambda: stack.enter_context(database.scratch()))
         for trial, group in groupby(tasks, key=lambda task: task.trial):
-            if study.design.methods[trial.method].training != "folds":
+            if trial.split not in ("folds", "bootstrap"):
                 yield from group
                 continue
-            assigned = _assign_folds(connection(), study, trial)
+            shuffles = splits.shuffles(connection(), study, trial)
             for task in group:
-                yield replace(task, folds=assigned[np.subtract(task.repeats, 1)])
+                yield replace(task, shuffles=shuffles[np.subtract(task.repeats, 1)])
 
 
 def run(study: Study, task: Task) -> Outcome:
     """Predict a target and score the predictions. A target that defeats a method stops nothing."""
-    target = study.datasets[task.trial.target]
-    results = []
+    target, outcome = study.datasets[task.trial.target], Outcome(task.trial)
     try:
-        predictions, counts = predict(study, task)
-        for repeat, (scores, flags) in zip(task.repeats, predictions, strict=True):
+        is_scored = splits.scored_rows(study, task.trial)
+        for repeat, found in zip(task.repeats, _repeats(study, task), strict=True):
+            rows = found.is_tested & is_scored
+            scores, flags = found.scores[rows], found.flags[rows]
             if np.isnan(scores).any():
                 raise DqError("the scores are not numbers, as happens with huge metric values")
-            scored = measures.score(target.defective, flags, scores, target.size)
+            facts = target.effort[rows], target.bugs[rows]
+            scored = measures.score(target.defective[rows], flags, scores, *facts)
             key = {"dataset": target.name, "method": task.trial.method, "repeat": repeat}
-            results.append(key | scored | counts)
+            outcome.results.append(key | scored | found.counts)
+            predicted = {"row_id": target.row_ids[rows], "score": scores, "flagged": flags}
+            outcome.predictions.append(pl.DataFrame(key | predicted))
     except (DqError, ValueError, ArithmeticError) as error:
         return Outcome(task.trial, failure=str(error).partition("\n")[0].rstrip("."))
-    return Outcome(task.trial, results)
+    return outcome
 
 
-def predict(study: Study, task: Task) -> tuple[Iterator[Prediction], dict[str, int]]:
-    """The prediction of each repeat, and the counts of the pool if there is one."""
-    design, trial = study.design, task.trial
-    method, target = design.methods[trial.method], study.datasets[trial.target]
-    size = target.dataset.size
-    case = Case(
-        target.matrix(trial.metrics),
-        pools.concatenate([], trial.metrics),
-        trial.metrics.index(size) if size in trial.metrics else None,
-    )
+def _repeats(study: Study, task: Task) -> Iterator[_Predicted]:
     # A seed depends on nothing else, so not on the other methods, datasets or workers.
-    seeds = [
-        int(np.random.SeedSequence([design.seed, r]).generate_state(1)[0]) for r in task.repeats
-    ]
-    if task.folds is not None:
-        own = pools.concatenate([target], trial.metrics)
-        return map(partial(_cross_validate, method, case, own), task.folds, seeds), {}
-    if method.training is None:
-        return method.predict(method, case, seeds), {}
+    sequences = (np.random.SeedSequence([study.design.seed, r]) for r in task.repeats)
+    seeds = [int(sequence.generate_state(1)[0]) for sequence in sequences]
+    if task.shuffles is None:
+        yield from _predict(study, task.trial, np.empty(0, np.int32), seeds)
+        return
+    for shuffle, seed in zip(task.shuffles, seeds, strict=True):
+        yield from _predict(study, task.trial, shuffle, [seed])
 
-    pool, overlap = _stack(study, trial.metrics).pool(
-        study.sources(trial.target, method.training),
-        trial.target,
-        allow_overlap=method.allow_overlap,
-    )
-    if not len(pool.defective):
+
+def _predict(
+    study: Study, trial: Trial, shuffle: splits.Shuffle, seeds: Sequence[int]
+) -> Iterator[_Predicted]:
+    """Each part of the target is predicted from its own pool, and all are scored as one."""
+    method, target = study.design.methods[trial.method], study.datasets[trial.target]
+    values, cost = target.matrix(trial.metrics), target.cost
+    shape = len(seeds), len(values)
+    scores, flags, is_tested = np.zeros(shape), np.zeros(shape, bool), np.zeros(len(values), bool)
+    stack = None
+    if trial.sources:
+        stack = study.stack(trial.metrics)
+    elif method.training:
+        stack = pools.stack({trial.target: target}, trial.metrics)
+    for part in splits.parts(study, trial, shuffle):
+        pool, counts = _pool(method, trial, stack, part) if stack else (pools.empty(0), {})
+        size = target.dataset.size
+        size_column = trial.metrics.index(size) if size in trial.metrics else None
+        case = Case(values[part.test], pool, size_column, cost[part.test])
+        if study.design.select_metrics and len(pool.defective):
+            case = _on_selected_metrics(study, trial, case)
+        for place, predicted in enumerate(method.predict(method, case, seeds)):
+            scores[place, part.test], flags[place, part.test] = predicted
+        is_tested |= part.test
+    return (_Predicted(is_tested, *each, counts) for each in zip(scores, flags, strict=True))
+
+
+def _pool(
+    method: Method, trial: Trial, stack: pools.Stack, part: splits.Part
+) -> tuple[pools.Pool, dict[str, int]]:
+    """The rows to learn from and, if they are of other datasets, how many were held out."""
+    # Where equal rows may fall on both sides, stage 5 would let test labels pick training rows.
+    is_split_apart = method.allow_overlap and part.may_train is not None
+    known = rows = part.training_rows(stack, trial, is_cleansed=not is_split_apart)
+    if not method.allow_overlap:
+        rows = stack.unlike(known, stack.places[trial.target][part.test])
+    if not len(rows) and len(known):
         raise DqError("every row of the pool equals a row of the target")
-    counts = {"pool_rows": len(pool.defective), "overlap_rows": overlap}
-    return method.predict(method, replace(case, pool=pool), seeds), counts
+    if not len(rows) and not method.can_go_untrained:
+        raise DqError(
+            "cleansing leaves no row to learn from"
+            if part.moment == np.inf
+            else f"nothing to learn from is older than its first rows; {option('split', 'folds')} "
+            "ignores time"
+        )
+    others = len(stack.time) - len(stack.places[trial.target])
+    counts = {
+        "pool_rows": len(rows),
+        "overlap_rows": len(known) - len(rows),
+        "held_out_rows": others - len(rows),
+    }
+    return stack.rows.take(rows), counts if trial.sources else {}
 
 
-def _cross_validate(
-    method: Method, case: Case, own: pools.Pool, fold_of: NDArray[np.int32], seed: int
-) -> Prediction:
-    """Each fold is predicted from the others, and all are scored as one."""
-    scores, flags = np.empty(len(fold_of)), np.empty(len(fold_of), bool)
-    for fold in np.unique(fold_of):
-        is_test = fold_of == fold
-        if is_test.all():
-            raise DqError("one distinct row of metrics cannot be split into folds")
-        part = replace(case, target=case.target[is_test], pool=own.take(~is_test))
-        [(scores[is_test], flags[is_test])] = method.predict(method, part, [seed])
-    return scores, flags
-
-
-def _assign_folds(con: database.Connection, study: Study, trial: Trial) -> NDArray[np.int32]:
-    """Where there are fewer distinct rows than folds, each is a fold of its own."""
-    design, target = study.design, study.datasets[trial.target]
-    leak_free = not design.methods[trial.method].allow_overlap
-    metrics = target.matrix(trial.metrics)
-    firsts, vectors = distinct(metrics)
-    if leak_free and len(firsts) < design.folds:
-        return np.tile(vectors.astype(np.int32), (design.repeats, 1))
-    return folds.assign(
-        con,
-        metrics,
-        target.defective,
-        folds=design.folds,
-        repeats=design.repeats,
-        seed=design.seed,
-        leak_free=leak_free,
-    ).astype(np.int32)
-
-
-def _stack(study: Study, metrics: tuple[str, ...]) -> pools.Stack:
-    found = study.stacks.get(metrics)
-    if found is None:
-        if len(study.stacks) >= _STACKS_KEPT:
-            study.stacks.clear()
-        found = study.stacks[metrics] = pools.stack(study.datasets, metrics)
-    return found
+def _on_selected_metrics(study: Study, trial: Trial, case: Case) -> Case:
+    """The case on the metrics that its pool selects. On fewer metrics, more rows are equal."""
+    assert study.design.select_metrics
+    kept = list(study.design.select_metrics(case.pool.metrics)) or [0]
+    pool, target = replace(case.pool, metrics=case.pool.metrics[:, kept]), case.target[:, kept]
+    if not study.design.methods[trial.method].allow_overlap:
+        _, vectors = distinct(np.vstack([target, pool.metrics]))
+        pool = pool.take(~np.isin(vectors[len(target) :], vectors[: len(target)]))
+        if not len(pool.defective):
+            raise DqError("every row of the pool equals a row of the target")
+    size_column = kept.index(case.size_column) if case.size_column in kept else None
+    return replace(case, target=target, pool=pool, size_column=size_column)

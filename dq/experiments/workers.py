@@ -53,9 +53,11 @@ def _on_threads(study: Study, waiting: list[tasks.Task], threads: int) -> Iterat
         batch_size=1,
         pre_dispatch=4 * threads,
     )
-    calls = (delayed(tasks.run)(study, task) for task in tasks.with_folds(study, waiting))
+    calls = (delayed(tasks.run)(study, task) for task in tasks.with_shuffles(study, waiting))
     # The tasks fill the cores, so threads within a matrix product would only spin.
     with threadpool_limits(1, "blas"), warnings.catch_warnings(), closing(parallel(calls)) as done:
         # What joblib says of the tasks that Ctrl-C leaves undone.
         warnings.filterwarnings("ignore", r"\d+ tasks", module="joblib")
+        # What a splitter says of the groups that each inner search is offered.
+        warnings.filterwarnings("ignore", "The groups parameter is ignored")
         yield from track(done, "Running", total=len(waiting))

@@ -23,6 +23,7 @@ SCHEMA = pl.Schema(
         "seen_percent": pl.Float64,
         "seen_metrics": pl.Int64,
         "seen_metrics_percent": pl.Float64,
+        "unchanged": pl.Int64,
     }
 )
 
@@ -33,14 +34,14 @@ Side = str | os.PathLike[str]
 def check(
     train: Side, test: Side, view: str, unseen: Path | None, replace: bool, db: Location
 ) -> pl.DataFrame:
-    """One row of counts. `unseen` is a file for the test rows whose metrics are not in `train`."""
+    """One row of counts. `unseen` is a file for the test rows neither seen nor unchanged."""
     if unseen:
         outputs.check_suffix(unseen, exporting.FORMATS)
         outputs.check_free(unseen, replace=replace, keep=database.locate(db))
     with database.scratch() as con:
-        training = _bring(con, "train", train, view, db, with_raw=False)
-        testing = _bring(con, "test", test, view, db, with_raw=unseen is not None)
-        counts = count_seen(con, training, testing)
+        _bring(con, "train", train, view, db, with_raw=False)
+        _bring(con, "test", test, view, db, with_raw=unseen is not None)
+        counts = count_seen(con, "train", "test", view)
         if not counts:
             raise DqError(
                 f"{train} and {test} have no metric in common, so they cannot be compared."
@@ -49,37 +50,55 @@ def check(
             con.execute(scripts.text("overlap/unseen.sql"))
             rows = exporting.write(con, "unseen", unseen, replace=replace)
             notes.unseen_written(rows, unseen)
-    if counts["seen_metrics"]:
-        notes.split_leaks(counts["seen_metrics"])
+    notes.split_leaks(counts["seen_metrics"], counts["unchanged"])
     return pl.DataFrame([{"train": Path(train).name, "test": Path(test).name, **counts}], SCHEMA)
 
 
-def count_seen(con: Connection, train: str, test: str) -> dict[str, Any] | None:
-    """How many rows of the view `test` are in the view `train`, on the metrics that they share.
+def count_seen(con: Connection, train: str, test: str, view: str) -> dict[str, Any] | None:
+    """How many rows of a view of `test` are in that of `train`, on the metrics that they share.
 
-    `seen` is equality in metrics and label, and `seen_metrics` in metrics alone. None if they share
-    no metric. Each row's verdict is left in the temporary table "dq split".
+    `seen` is equality in metrics and label, `seen_metrics` in metrics alone, and `unchanged` in the
+    module's name and all metrics but those of its history. None if they share no metric. Each row's
+    verdicts are left in the temporary tables "dq split" and "dq unchanged".
     """
-    in_train = set(con.sql(f"from {train}").columns)
-    columns = [column for column in con.sql(f"from {test}").columns if column in in_train]
-    metrics = len(columns) - len(("row_id", "defective"))
-    if not metrics:
+    in_train = set(con.sql(f"from {quoted(train, view)}").columns)
+    shared = [
+        column for column in con.sql(f"from {quoted(test, view)}").columns if column in in_train
+    ]
+    if not (metrics := len(shared) - len(("row_id", "defective"))):
         return None
-    for side, source in (("dq train", train), ("dq test", test)):
-        shared = ", ".join(map(quoted, columns))
-        con.execute(f"create or replace temp view {quoted(side)} as select {shared} from {source}")
-    con.execute(
-        'create or replace temp table "dq split" as ' + scripts.text("overlap/split.sql"),
-        [quoted("dq train"), quoted("dq test")],
-    )
+    query = "select metric from main.column_roles where dataset in (?, ?) and kind = 'history'"
+    history = set(scripts.frame(con, query, train, test)["metric"])
+    of_code = [column for column in shared if column not in history]
+    _mark_seen(con, "dq split", [_columns(side, view, shared) for side in (train, test)])
+    _mark_seen(con, "dq unchanged", [_named(side, view, of_code) for side in (train, test)])
     [counts] = scripts.frame(con, scripts.text("overlap/split_counts.sql")).to_dicts()
     return {"metrics": metrics, **counts}
 
 
+def _columns(schema: str, view: str, columns: list[str]) -> str:
+    return f"select {', '.join(map(quoted, columns))} from {quoted(schema, view)}"
+
+
+def _named(schema: str, view: str, columns: list[str]) -> str:
+    """The rows that have a name, with that as one more metric. A name alone shows nothing."""
+    names = f'select row_id, module as "its name" from {quoted(schema, "modules")}'
+    rows = f"from ({_columns(schema, view, columns)}) join ({names}) using (row_id)"
+    return f'{rows} where "its name" is not null and {len(columns) > 2}'
+
+
+def _mark_seen(con: Connection, table: str, sides: list[str]) -> None:
+    names = [quoted("dq train"), quoted("dq test")]
+    for name, rows in zip(names, sides, strict=True):
+        con.execute(f"create or replace temp view {name} as {rows}")
+    marking = scripts.text("overlap/split.sql")
+    con.execute(f"create or replace temp table {quoted(table)} as {marking}", names)
+
+
 def _bring(
     con: Connection, schema: str, side: Side, view: str, db: Location, *, with_raw: bool
-) -> str:
-    """Give the scratch database a side's view, and its `raw` if asked. Return the view's name."""
+) -> None:
+    """Give the scratch database a side's view, modules and roles, and its `raw` if asked."""
     path = Path(side).expanduser()
     if path.is_file():
         try:
@@ -90,18 +109,25 @@ def _bring(
             ) from error
         if view != "prepared":
             views.build(con, schema)
-        return catalog.view(con, schema, view)
+        catalog.view(con, schema, view)
+        return
 
     if path.name.lower().endswith(readers.SUFFIXES):
         raise DqError(f"{path} does not exist.")
     con.execute(f"create schema {schema}")
     with database.reading(db) as stored:
         dataset = catalog.one(stored, str(side))
-        tables = {view: catalog.view(stored, dataset.name, view)}
+        tables = {
+            view: catalog.view(stored, dataset.name, view),
+            "modules": quoted(dataset.name, "modules"),
+        }
         if with_raw:
             tables["raw"] = quoted(dataset.name, "raw")
         for name, table in tables.items():
             con.from_arrow(stored.sql(f"from {table}").to_arrow_table()).to_table(
                 quoted(schema, name)
             )
-    return quoted(schema, view)
+        roles = "select * replace (? as dataset) from main.column_roles where dataset = ?"
+        con.from_arrow(
+            stored.sql(roles, params=[schema, dataset.name]).to_arrow_table()
+        ).insert_into("column_roles")

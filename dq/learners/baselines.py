@@ -29,10 +29,5 @@ def cla(metrics: Floats) -> tuple[Floats, Flags]:
     return _above_median((metrics > np.median(metrics, axis=0)).sum(axis=1, dtype=float))
 
 
-def log_metrics(metrics: Floats) -> Floats:
-    """`log(1 + x)`, mirrored for negative values so that it keeps their order."""
-    return np.copysign(np.log1p(np.abs(metrics)), metrics)
-
-
 def _above_median(scores: Floats) -> tuple[Floats, Flags]:
     return scores, scores > np.median(scores)

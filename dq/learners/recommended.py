@@ -37,7 +37,7 @@ def fit(
     `size` is the column that measures size, if any. A dataset of one class teaches nothing, and a
     pool of such datasets, or of none, leaves just the rule of thumb.
     """
-    sources = [rows for rows in _rows_of_each(datasets) if 0 < defective[rows].sum() < len(rows)]
+    sources = [rows for rows in rows_of_each(datasets) if 0 < defective[rows].sum() < len(rows)]
     releases = Counter(projects[rows[0]] for rows in sources)
     scaled, contrast, evidence = np.zeros(metrics.shape), *np.zeros((2, len(metrics)))
     for rows in sources:
@@ -61,15 +61,20 @@ def contributions(model: RidgeModel, metrics: Floats) -> Floats:
     return standardise(metrics) * model.weights
 
 
+def logits(model: RidgeModel, metrics: Floats) -> Floats:
+    # Rounding keeps the last bits, which vary with units and row order, from breaking ties.
+    summed: Floats = contributions(model, metrics).sum(axis=1).round(10)
+    return summed
+
+
 def predict(model: RidgeModel, metrics: Floats) -> tuple[Floats, Flags]:
     """A score from 0 to 1 for each module of one whole target, and flags on those above 0.5.
 
     A score places a module within its target. It is not the probability of a defect.
     """
-    # Rounding keeps the last bits, which vary with units and row order, from breaking ties.
-    logits = contributions(model, metrics).sum(axis=1).round(10)
-    logits -= _natural_break(logits)
-    return (1 + np.tanh(logits / 2)) / 2, logits > 0
+    above = logits(model, metrics)
+    above -= _natural_break(above)
+    return (1 + np.tanh(above / 2)) / 2, above > 0
 
 
 def standardise(metrics: Floats) -> Floats:
@@ -88,7 +93,7 @@ def standardise(metrics: Floats) -> Floats:
     return logs
 
 
-def _rows_of_each(codes: Codes) -> list[NDArray[np.intp]]:
+def rows_of_each(codes: Codes) -> list[NDArray[np.intp]]:
     _, counts = np.unique(codes, return_counts=True)
     return np.split(codes.argsort(kind="stable"), counts.cumsum()[:-1])
 

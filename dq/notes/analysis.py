@@ -1,9 +1,10 @@
 """What scores come to, and how far they can be trusted."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import polars as pl
 
+from dq import phrases
 from dq.phrases import counted, heading, listed
 from dq.progress import closing_log as log
 from dq.spelling import option
@@ -15,8 +16,8 @@ _FEWEST_FOR_SIGNIFICANCE = 6
 
 def verdict(medians: pl.DataFrame, margins: pl.DataFrame) -> None:
     log.info(
-        "The baselines learn nothing: manual_down flags the larger half of the modules, and "
-        "flag_all every one."
+        "The baselines learn nothing: manual_down flags the larger half of the modules, "
+        f"{'manual_up the smaller, ' * ('manual_up' in medians['method'])}and flag_all every one."
     )
     for sentence in verdict_sentences(medians, margins):
         log.warning("%s", sentence)
@@ -35,6 +36,11 @@ def verdict_sentences(medians: pl.DataFrame, margins: pl.DataFrame) -> Iterator[
     idle = medians.filter(has_classes, pl.col("precision").is_null()).select("method", "dataset")
     if places := [" on ".join(row) for row in idle.rows()]:
         yield f"Mean precision leaves out {listed(places, most=5)}, where nothing is flagged."
+
+
+def synthetic(datasets: Sequence[str]) -> None:
+    if datasets:
+        log.warning("%s", phrases.synthetic(datasets))
 
 
 def out_of_date(number: int, reason: str | None) -> None:

@@ -24,13 +24,30 @@ _REASONS = {
     "size": "no metric is known to be the size (see {size} in {ingest})",
     "metrics": "no metric is left in the view {}",
     "other_projects": "the experiment has no other project with the same metrics to learn from",
+    "previous_release": "the experiment has no earlier release with the same metrics to learn from",
+    "given": "no training dataset that is left has the same metrics",
+    "no_time": "its rows have no time (see {time} in {ingest})",
+    "synthetic": "synthetic, and so kept apart from real data",
     "earlier_releases": "the experiment has no earlier release with the same metrics to learn from",
+}
+_POOLS = {
+    "other_projects": "other projects",
+    "earlier_releases": "earlier releases",
+    "previous_release": "the previous release",
+    "given": "the datasets given",
+}
+_OWN_ROWS = {
+    "folds": "a dataset's own rows in {} folds",
+    "forward": "a dataset's own past",
+    "bootstrap": "a bootstrap sample",
 }
 
 
 def because(reason: str, *facts: object) -> str:
     """Why a dataset is left out, or a method has no result on it."""
-    return _REASONS[reason].format(*facts, size=option("size"), ingest=command("ingest"))
+    return _REASONS[reason].format(
+        *facts, size=option("size"), time=option("time"), ingest=command("ingest")
+    )
 
 
 class RunNotes:
@@ -65,6 +82,36 @@ class RunNotes:
 
     def unlabelled_rows(self, rows: Mapping[str, int]) -> None:
         self._counts("Rows with no label are left out", rows)
+
+    def undated_rows(self, rows: Mapping[str, int]) -> None:
+        self._counts("Rows with no time are neither tested nor learned from", rows)
+
+    def shuffled_in_time(self, datasets: Sequence[str]) -> None:
+        if datasets:
+            self.all.append(
+                f"Models learn from the future in {listed(datasets, most=3)}, whose rows have a "
+                f"time. That raises scores: leave out {option('split')} to go forward."
+            )
+
+    def chosen_by_labels(self, view: str | None, datasets: Sequence[str]) -> None:
+        if datasets:
+            self.all.append(
+                f"The view {view} drops test rows whose labels conflict, in "
+                f"{listed(datasets, most=3)}. They are the hardest, so scores rise, even on "
+                f"shuffled labels. Leave out {option('view')} to test on them too."
+            )
+
+    def later_training(self, datasets: Sequence[str]) -> None:
+        if datasets:
+            self.all.append(f"Models learn from the future: {listed(datasets)} is a later release.")
+
+    def unordered(self, pairs: Sequence[tuple[str, str]]) -> None:
+        if pairs:
+            self.all.append(
+                f"The names do not tell which is the earlier of {' and '.join(pairs[0])}"
+                f"{f' ({len(pairs)} such pairs)' * (len(pairs) > 1)}, so neither learns from the "
+                f"other. Give each its date with {option('released')} in {command('ingest')}."
+            )
 
     def gaps_filled(self, gaps: Mapping[str, int]) -> None:
         self._counts("Missing and infinite values get their dataset's median", gaps)
@@ -102,6 +149,25 @@ class RunNotes:
     def _counts(self, fact: str, counts: Mapping[str, int]) -> None:
         if some := [f"{name} ({count:,})" for name, count in counts.items() if count]:
             self.all.append(f"{fact}: {listed(some)}.")
+
+
+def protocol(
+    trials: Iterable[tuple[str | None, str | None, int]], folds: int, view: str | None
+) -> None:
+    """One line, from the training, the split and the target of each trial."""
+    given = list(trials)
+    ways = [
+        _OWN_ROWS[str(split)].format(folds) if training == "folds" else _POOLS[training]
+        for training, split, _ in given
+        if training
+    ]
+    forward = {target for _, split, target in given if split == "forward"}
+    log.info(
+        f"Protocol: learning from {listed([*dict.fromkeys(ways)]) or 'nothing'}"
+        + f", forward in {folds} blocks of time on {counted(len(forward), 'dataset')}"
+        * bool(forward)
+        + f"; testing on {f'the view {view}' if view else 'the rows that stages 1 to 4 keep'}."
+    )
 
 
 def reusing(results: int) -> None:

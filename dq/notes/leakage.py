@@ -1,8 +1,11 @@
 """What a count of seen data found."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
-from dq.progress import log
+from dq.phrases import listed
+from dq.progress import closing_log, log
+from dq.spelling import option
 
 
 def no_rows(dataset: str, view: str) -> None:
@@ -13,5 +16,21 @@ def unseen_written(rows: int, file: Path) -> None:
     log.info("Wrote the %d unseen test rows to %s.", rows, file)
 
 
-def split_leaks(rows: int) -> None:
-    log.warning("The split leaks: %d test rows have a training row's metrics.", rows)
+def split_leaks(seen: int, unchanged: int | None) -> None:
+    if seen:
+        closing_log.warning("The split leaks: %d test rows have a training row's metrics.", seen)
+    if unchanged:
+        closing_log.warning(
+            "%d test modules are unchanged in their code: the training set has each under the same "
+            "name, with the same code metrics.",
+            unchanged,
+        )
+
+
+def forward_folds(datasets: Sequence[str]) -> None:
+    if datasets:
+        closing_log.warning(
+            f"The folds of {listed(datasets, most=3)} are blocks of time: predict each from the "
+            "lower folds alone. A row with no time, or with the metrics of a lower fold's row, is "
+            f"in none. {option('split', 'folds')} shuffles instead."
+        )

@@ -6,7 +6,8 @@ from pathlib import Path
 
 import polars as pl
 
-from dq.phrases import counted, listed
+from dq.database.catalog import Dataset
+from dq.phrases import counted, listed, synthetic
 from dq.progress import log
 from dq.spelling import command, option
 
@@ -25,28 +26,39 @@ def unknown_project(project: str, known: Collection[str]) -> None:
         )
 
 
-def label_free() -> None:
-    log.warning(
-        "There is nothing to learn from: no labelled dataset of another project shares the "
-        "file's metrics. The ranking is label-free, and rises with size and each other metric. "
-        f"To learn from public data, run {command('ingest', collection='jureczko')} (class "
-        f"metrics) or {command('ingest', collection='nasa_mdp')} (Halstead and McCabe metrics)."
-    )
-
-
-def learned_from(datasets: Sequence[str], metrics: Sequence[str], held_out: pl.DataFrame) -> None:
-    """`held_out` has each method's means over datasets that were predicted from the others."""
-    log.warning("Learned from %s, on %s.", listed(datasets, most=8), listed(metrics))
-    means = held_out.rows_by_key("method", named=True, unique=True)
-    if not (ours := means.get("recommended")):
-        log.warning("With one project to learn from, none can be held out to test the method.")
+def learned_from(datasets: Sequence[Dataset], metrics: Sequence[str]) -> None:
+    if not datasets:
+        log.warning(
+            "There is nothing to learn from: no labelled dataset of another project shares the "
+            "file's metrics. The ranking is label-free: risk rises with size and other metrics. "
+            f"To learn from public data, run {command('ingest', collection='jureczko')} (class "
+            f"metrics) or {command('ingest', collection='nasa_mdp')} (Halstead and McCabe metrics)."
+        )
         return
-    sizes = means.get("manual_down")
-    log.warning(
-        "Held out in turn, the latest releases of {datasets} projects gave a mean AUC of {auc:.2f} "
-        "and MCC of {mcc:.2f}.".format(**ours)
-        + (" Size alone gave {auc:.2f} and {mcc:.2f}.".format(**sizes) if sizes else "")
-    )
+    names = [each.name for each in datasets]
+    log.warning("Learned from %s, on %s.", listed(names, most=8), listed(metrics))
+    if invented := [each.name for each in datasets if each.is_synthetic]:
+        log.warning("%s", synthetic(invented))
+
+
+def held_out(means: pl.DataFrame, budget: float | None) -> None:
+    """From each method's means over datasets that were predicted from the others."""
+    by_method = means.rows_by_key("method", named=True, unique=True)
+    start = "Held out in turn, the latest releases of {datasets} projects "
+    if ours := by_method.get("effort_aware"):
+        log.warning(
+            f"{start.format(**ours)}had {ours['recall']:.0%} of their defective modules in the "
+            f"first {budget:.0%} of their lines, where reading at random finds {budget:.0%}. On "
+            f"average {ours['initial_false_alarms']:.1f} clean modules came before the first."
+        )
+    elif ours := by_method.get("recommended"):
+        sizes = by_method.get("manual_down")
+        log.warning(
+            (start + "gave a mean AUC of {auc:.2f} and MCC of {mcc:.2f}.").format(**ours)
+            + (" Size alone gave {auc:.2f} and {mcc:.2f}.".format(**sizes) if sizes else "")
+        )
+    else:
+        log.warning("With one project to learn from, none can be held out to test the method.")
 
 
 def gaps_filled(metrics: Sequence[str]) -> None:
@@ -64,7 +76,7 @@ def budget_spent(ranked: pl.DataFrame, amount: float, *, is_percent: bool) -> No
         log.warning("The first module alone is larger than the budget.")
     if not is_percent and amount <= 100:
         log.warning("The budget is %g lines. Did you mean %g%%?", amount, amount)
-    _flagged(ranked, "from the top, as far as the budget goes")
+    _flagged(ranked, "by risk for each line, as far as the budget goes")
 
 
 def split_in_two(ranked: pl.DataFrame) -> None:

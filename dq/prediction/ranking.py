@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Unpack
 
 import numpy as np
@@ -10,13 +10,13 @@ import polars as pl
 
 from dq import database, ingestion
 from dq.column_options import ColumnOptions
-from dq.database import Location
-from dq.database.catalog import Dataset
+from dq.database import Connection, Location, catalog, scripts, views
 from dq.errors import DqError
-from dq.experiments import pools, rows
+from dq.experiments import rows
+from dq.experiments.methods import METHODS
 from dq.experiments.rows import DatasetRows
-from dq.learners import recommended
-from dq.measures import Flags, Floats
+from dq.learners import effort_aware, recommended
+from dq.measures import Floats
 from dq.notes import prediction as notes
 from dq.prediction import training_data
 from dq.spelling import option
@@ -58,11 +58,8 @@ class Budget:
             "up to 100%, such as 20%."
         )
 
-    def covers(self, size: Floats) -> Flags:
-        """Which modules are read in full, if they are read in this order."""
-        read = size.clip(min=0).cumsum()
-        limit = read[-1] * self.amount / 100 if self.is_percent else self.amount
-        return read <= float(limit) * (1 + 1e-12)
+    def share_of(self, size: Floats) -> float:
+        return self.amount / (100 if self.is_percent else max(size.clip(min=0).sum(), self.amount))
 
 
 def predict(
@@ -75,36 +72,52 @@ def predict(
     """Rank the modules of a file or frame, the most suspect first. The database is only read.
 
     A `score` places a module within the file, and is not a probability. `drivers` are the metrics
-    that raise it most. With a `budget`, in lines or such as "20%", the modules that fit in it are
-    `flagged`; without, those whose scores stand apart. The other options are those of `ingest`.
+    that raise it most. With a `budget`, in lines or such as "20%", modules are ranked by their risk
+    for each line, and those that fit in it are `flagged`; without, those whose scores stand apart.
+    The other options are those of `ingest`.
     """
     limit = None if budget is None else Budget.of(budget)
-    target, names = _read(file, {"label": False, **options})
-    if limit and target.size is None and not limit.is_percent:
-        raise DqError(f"A budget in lines needs each module's size. Name it with {option('size')}.")
+    with database.scratch() as con:
+        target, names = _read(con, file, {"label": False, **options})
+        has_cost = not np.isnan(target.cost).any()
+        if limit and not (has_cost or limit.is_percent):
+            raise DqError(
+                f"A budget in lines needs each module's size. Name it with {option('size')}."
+            )
+        metrics, sources = training_data.find(con, target, bool(options.get("project")), db)
 
-    metrics, sources = training_data.find(target, names, options.get("project"), db)
-    pool, values = pools.concatenate(sources, metrics), target.matrix(metrics)
+    pool, values = training_data.pool(metrics, sources), target.matrix(metrics)
     size_column = metrics.index(target.dataset.size) if target.dataset.size in metrics else None
-    model = recommended.fit(pool.metrics, pool.defective, pool.datasets, pool.projects, size_column)
-    scores, flags = recommended.predict(model, values)
-    training_data.account_for(metrics, sources)
-    notes.gaps_filled([m for m in target.gaps if m in (*metrics, target.dataset.size)])
-
-    order = np.argsort(-scores, kind="stable")
+    model = effort_aware.fit(*pool.arrays, size_column)
+    scores, flags = recommended.predict(model.ranking, values)
+    methods = {name: METHODS[name] for name in ("recommended", "manual_down")}
     if limit:
-        sizes = np.ones(len(order)) if target.size is None else target.size
-        flags[order] = limit.covers(sizes[order])
+        cost = target.cost if has_cost else np.ones(len(values))
+        settings = effort_aware.EffortSettings(budget=limit.share_of(cost))
+        if has_cost:
+            per_line = effort_aware.scores(effort_aware.probability(model, values), cost, settings)
+            scores = per_line / (1 + per_line)
+            methods = {"effort_aware": replace(METHODS["effort_aware"], settings=settings)}
+        flags = effort_aware.within(settings.budget * cost.sum(), scores, cost)
+
     columns = {
-        "rank": order.argsort() + 1,
+        "rank": np.argsort(-scores, kind="stable").argsort() + 1,
         "row_id": target.row_ids,
         "module": names,
         "score": scores,
         "flagged": flags,
-        "size": target.size,
-        "drivers": _drivers(recommended.contributions(model, values), metrics),
+        "size": target.cost if has_cost else None,
+        "drivers": _drivers(recommended.contributions(model.ranking, values), metrics),
     }
     ranked = pl.DataFrame(columns, SCHEMA).sort("rank")
+    notes.learned_from([each.dataset for each in sources], metrics)
+    if sources:
+        notes.held_out(
+            training_data.held_out(methods, metrics, sources), settings.budget if limit else None
+        )
+    notes.gaps_filled(
+        [m for m, n in target.gaps.items() if n and m in (*metrics, target.dataset.size)]
+    )
     if limit:
         notes.budget_spent(ranked, limit.amount, is_percent=limit.is_percent)
     else:
@@ -112,17 +125,19 @@ def predict(
     return ranked
 
 
-def _read(file: Any, options: ColumnOptions) -> tuple[DatasetRows, list[str]]:
+def _read(con: Connection, file: Any, options: ColumnOptions) -> tuple[DatasetRows, pl.Series]:
     """The file as `dq ingest` would read it, and a name for each of its modules."""
-    with database.scratch() as con:
-        ingestion.read_file(con, file, "input", options)
-        [(project, size)] = con.sql("select project, size from datasets").fetchall()
-        frame = con.sql("from input.prepared order by row_id").pl()
-        target = rows.of_frame(Dataset("input", project, size, "", False), frame, frame.columns)
-        names = rows.names(con, target)
+    ingestion.read_file(con, file, "input", options)
+    views.take_sample(con, "input")
+    frame = scripts.frame(con, "from input.prepared order by row_id")
+    dataset = catalog.described(con, ["input"])[0]
+    target = rows.of_frame(con, dataset, frame, frame.columns, training_data.EVERY_METRIC)
     if not target.columns:
         raise DqError("The file has no value of any metric.")
-    return target, names
+    [(column,)] = con.sql("select coalesce(identifiers[1], 'row_id') from datasets").fetchall()
+    name = f"coalesce(modules.module, raw.{scripts.quoted(column)}::varchar, row_id::varchar)"
+    query = f"select {name} from input.raw join input.modules using (row_id) order by row_id"
+    return target, scripts.frame(con, query).to_series()
 
 
 def _drivers(contributions: Floats, metrics: Sequence[str]) -> list[list[str]]:

@@ -1,34 +1,43 @@
 """The datasets that a prediction learns from, and how well they predict one another."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import polars as pl
 
 from dq import database, measures
 from dq.analysis import means
 from dq.database import Connection, Location, catalog, scripts
-from dq.experiments import copies, design, plan, pools, rows, workers
+from dq.experiments import plan, pools, relations, rows, workers
+from dq.experiments.design import Design
+from dq.experiments.methods import Method
 from dq.experiments.rows import DatasetRows
 from dq.notes import prediction as notes
 from dq.notes.experiments import RunNotes, because
-from dq.prediction import same_code
+
+FILE = "the file"
+"""What the file is called among the datasets, none of which can have that name."""
+EVERY_METRIC = Design({}, frozenset())
 
 _MOST_HELD_OUT = 40
 
 
 def find(
-    target: DatasetRows, names: Sequence[str], project: str | None, db: Location
+    scratch: Connection, target: DatasetRows, is_project_given: bool, db: Location
 ) -> tuple[tuple[str, ...], list[DatasetRows]]:
-    """The metrics to predict from, and the clean rows of the other projects that have them."""
-    offered: list[DatasetRows] = []
-    run = RunNotes()
+    """The metrics to predict from, and the datasets of other projects that have them.
+
+    `scratch` holds the file as its only dataset.
+    """
+    offered, pairs, run = [], pl.DataFrame(), RunNotes()
     # A database that was asked for by name must be there.
     if db or database.locate(db).exists():
         with database.reading(db) as con:
-            if project:
-                known = con.sql("select distinct project from main.datasets").pl()["project"]
-                notes.unknown_project(target.dataset.project, known.to_list())
-            offered = _other_projects(con, target, names, run)
+            if is_project_given:
+                known = scripts.frame(con, "select distinct project from main.datasets")
+                notes.unknown_project(target.dataset.project, known["project"].to_list())
+            pairs = _relations(con, scratch)
+            offered = _other_projects(con, target, pairs, run)
     else:
         notes.no_database(database.locate(db))
     mixed = [each for each in offered if 0 < each.defective.sum() < len(each.defective)]
@@ -37,45 +46,60 @@ def find(
     able = [each for each in mixed if metrics and each.columns.keys() >= set(metrics)]
     if able:
         run.left_out((each.name, because("other_metrics")) for each in mixed if each not in able)
-        able = copies.each_once(able, run)
-        run.small_pools([("the file", sum(len(each.defective) for each in able))])
+        able = relations.linked(relations.each_once(able, pairs, run), pairs)
+        run.small_pools([(FILE, sum(len(each.defective) for each in able))])
         run.gaps_filled({each.name: sum(each.gaps.get(m, 0) for m in metrics) for each in able})
     run.say()
     return metrics or own, able
 
 
-def account_for(metrics: Sequence[str], sources: Sequence[DatasetRows]) -> None:
-    """Say what was learned from, and how the method does on each project's latest release."""
+def pool(metrics: Sequence[str], sources: Sequence[DatasetRows]) -> pools.Pool:
+    """The clean rows of the sources."""
     if not sources:
-        notes.label_free()
-        return
-    oldest_first = sorted(enumerate(sources), key=lambda pair: pools.release_order(pair[1].name))
-    latest = list({each.project: place for place, each in oldest_first}.values())[:_MOST_HELD_OUT]
-    methods = design.choose_methods("recommended,manual_down")
-    study = plan.Study(design.Design(methods, frozenset(methods), tuple(metrics)), sources)
-    trials = [trial for trial in plan.trials(study, RunNotes()) if trial.target in latest]
+        return pools.empty(len(metrics))
+    stack = pools.stack(dict(enumerate(sources)), metrics)
+    return stack.rows.take(stack.known_at(stack.of(stack.places)))
+
+
+def held_out(
+    methods: Mapping[str, Method], metrics: Sequence[str], sources: Sequence[DatasetRows]
+) -> pl.DataFrame:
+    """Each method's means over the latest release of each project, predicted from the others."""
+    oldest_first = sorted(sources, key=lambda each: len(each.earlier))
+    latest = tuple({each.dataset.project: each.name for each in oldest_first}.values())
+    design = replace(
+        EVERY_METRIC, methods=methods, metrics=tuple(metrics), test=latest[:_MOST_HELD_OUT]
+    )
+    study = plan.Study(design, sources)
+    outcomes = workers.outcomes(study, plan.trials(study, RunNotes()))
     scores = pl.DataFrame(
-        [row for outcome in workers.outcomes(study, trials) for row in outcome.results],
+        [row for outcome in outcomes for row in outcome.results],
         {"dataset": pl.String, "method": pl.String} | dict.fromkeys(measures.NAMES, pl.Float64),
     )
-    notes.learned_from([each.name for each in sources], metrics, means.by_method(scores))
+    return means.by_method(scores)
+
+
+def _relations(con: Connection, scratch: Connection) -> pl.DataFrame:
+    """`related_datasets` as it would be if the file were ingested."""
+    for table in ("datasets", "code_samples"):
+        scratch.execute(f"update main.{table} set dataset = ?", [FILE])
+        scratch.register("stored", scripts.frame(con, f"from main.{table}"))
+        scratch.execute(f"insert into main.{table} by name from stored")
+    return relations.read(scratch)
 
 
 def _other_projects(
-    con: Connection, target: DatasetRows, names: Sequence[str], run: RunNotes
+    con: Connection, target: DatasetRows, pairs: pl.DataFrame, run: RunNotes
 ) -> list[DatasetRows]:
     query = scripts.text("prediction/datasets_with_metrics.sql")
     found = scripts.frame(con, query, list(target.columns))["dataset"]
-    if found.is_empty():
-        return []
-    datasets = catalog.select(con, found)
-    whole = rows.load(con, datasets, "prepared", target.columns)
-    alike = same_code.related(target, whole) + [
-        each
-        for each in whole
-        if same_code.have_namesakes(target, names, each, rows.names(con, each))
-    ]
-    own = {target.dataset.project, *(each.dataset.project for each in alike)}
-    run.left_out((each.name, because("own_project")) for each in datasets if each.project in own)
-    others = [each for each in datasets if each.project not in own]
-    return rows.load(con, others, "clean", target.columns)
+    datasets = catalog.select(con, found) if len(found) else []
+    related = set(pairs.filter(dataset=FILE)["related"])
+    is_of_sample = target.dataset.is_synthetic or any(
+        each.is_synthetic for each in datasets if each.name in related
+    )
+    reasons = {each.name: "synthetic" for each in datasets if each.is_synthetic > is_of_sample}
+    reasons |= {each.name: "own_project" for each in datasets if each.name in related}
+    run.left_out((name, because(reason)) for name, reason in reasons.items())
+    others = [each for each in datasets if each.name not in reasons]
+    return list(rows.load(con, others, replace(EVERY_METRIC, metrics=tuple(target.columns))))

@@ -78,6 +78,7 @@ FOR_READERS: dict[str, Callable[[Cells, str], str]] = {
     "markdown": as_markdown,
     "latex": as_latex,
 }
+REMARKS = {"markdown": "\n*{}*\n", "latex": "\\par\\emph{{{}}}\n"}
 
 
 def _markdown_text(text: str) -> str:

@@ -2,14 +2,17 @@
 
 import polars as pl
 
+from dq import defaults, measures
 from dq.analysis import means
 from dq.phrases import counted, heading, listed
 from dq.presentation.cells import Cells, readable
 
-_OF_EFFORT = ("recall_at_20", "popt")
+_UNDER_A_BUDGET = ("recall_at_20", "popt", "initial_false_alarms")
 
 
-def mean_scores(medians: pl.DataFrame, *, narrow: bool = False) -> dict[str, pl.DataFrame]:
+def mean_scores(
+    medians: pl.DataFrame, measure: str = defaults.MEASURE, *, narrow: bool = False
+) -> dict[str, pl.DataFrame]:
     """Means at full precision. All the methods in one table are averaged over the same datasets.
 
     A method that lacks a result somewhere is in a further table, with the others beside it.
@@ -27,19 +30,28 @@ def mean_scores(medians: pl.DataFrame, *, narrow: bool = False) -> dict[str, pl.
                 f"Means over only the {counted(len(datasets), 'dataset')} with a result for "
                 f"{listed(own)} (not {listed(sorted(everywhere - datasets), most=3)})"
             )
-        effort = [m for m in _OF_EFFORT if not (narrow or rows[m].has_nulls())]
-        titled[title] = means.by_method(rows).select("method", *means.MAIN_MEASURES, *effort)
+        titled[title] = means.by_method(rows).select("method", *_shown(rows, measure, narrow))
     return titled
 
 
 def of_experiment(medians: pl.DataFrame, measure: str, *, narrow: bool) -> dict[str, Cells]:
     """One measure on each dataset, then the means. `narrow` is the means alone, to fit a page."""
-    averaged = {k: readable(table) for k, table in mean_scores(medians, narrow=narrow).items()}
+    averaged = {
+        k: readable(table) for k, table in mean_scores(medians, measure, narrow=narrow).items()
+    }
     if narrow and averaged:
         return averaged
     scores = means.by_dataset(medians, measure)
     title = f"{heading(measure)} on each dataset, as the median over the repeats"
     return {title: readable(scores, ["Dataset", *scores.columns[1:]])} | averaged
+
+
+def of_sources(medians: pl.DataFrame) -> dict[str, Cells]:
+    """What each target's pool was made of. Methods that share a pool share a row."""
+    pool = ("pool_rows", "held_out_rows", "overlap_rows", "learned_from")
+    pooled = medians.drop_nulls("pool_rows").group_by("dataset", *pool, maintain_order=True)
+    table = pooled.agg(methods="method").select("dataset", "methods", *pool)
+    return {"What each method learned from, in order": readable(table)}
 
 
 def of_comparison(pairs: pl.DataFrame, against: str | None, *, narrow: bool) -> dict[str, Cells]:
@@ -72,9 +84,20 @@ def of_comparison(pairs: pl.DataFrame, against: str | None, *, narrow: bool) -> 
 
 def of_leak_cost(costs: pl.DataFrame) -> dict[str, Cells]:
     """A table for each measure, narrow enough for a page."""
+    columns = ["dataset", "plain", "leak_free", "difference", "low", "high"]
+    columns += ["from_time"] * bool(costs["from_time"].count())
     return {
         f"{heading(measure)} under plain and leak-free folds": readable(
-            costs.filter(measure=measure).drop("measure", "repeats")
+            costs.filter(measure=measure).select(*columns)
         )
         for measure in costs["measure"].unique(maintain_order=True)
     }
+
+
+def _shown(rows: pl.DataFrame, measure: str, narrow: bool) -> list[str]:
+    """A narrow table has the measures of the same kind as the one that was asked for."""
+    has_effort = not rows["popt"].has_nulls()
+    if measure in measures.OF_EFFORT and narrow:
+        return [*dict.fromkeys(("mcc", "recall_at_20", measure, "initial_false_alarms"))]
+    effort = _UNDER_A_BUDGET if has_effort and not narrow else ()
+    return [*dict.fromkeys((*means.MAIN_MEASURES, *effort, measure))]

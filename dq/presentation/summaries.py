@@ -55,6 +55,11 @@ def of_overlap(shares: pl.DataFrame) -> Cells:
     return cells.plain(shares)
 
 
+def of_leak_cost(costs: pl.DataFrame) -> Cells:
+    timeless = ["from_time"] * (not costs["from_time"].count())
+    return cells.plain(costs.drop("is_synthetic", *timeless))
+
+
 def of_ranking(ranked: pl.DataFrame, *, has_budget: bool) -> Cells:
     """The first modules, or all within the budget. A long name keeps its end: the class."""
     top = ranked.head(max(_FEWEST_MODULES, len(ranked.filter("flagged")) if has_budget else 0))

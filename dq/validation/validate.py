@@ -66,7 +66,7 @@ def validate(
     known: set[str] = set()
     failing: list[pl.DataFrame] | None = [] if failures else None
     with sandbox.confined(db) as con:
-        for dataset in track(catalog.select(con, datasets, collection), "Validating"):
+        for dataset in track(catalog.to_judge(con, datasets, collection), "Validating"):
             nameable = columns.of_view(con, dataset.name, view)
             verdicts[dataset] = _run(loaded, dataset.name, nameable, failing)
             known |= nameable.names

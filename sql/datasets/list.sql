@@ -6,7 +6,8 @@ select
     "rows",
     defective,
     100 * defective / "rows" as defective_percent,
-    metrics * "rows" as recorded_values
+    metrics * "rows" as recorded_values,
+    is_synthetic
 from main.datasets
 inner join main.cleansing_summary using (dataset)
 where list_contains($1, dataset)

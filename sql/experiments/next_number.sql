@@ -7,6 +7,8 @@ with taken as (
     select experiment from main.experiment_methods
     union all
     select experiment from main.experiment_results
+    union all
+    select max(experiment) from main.experiment_predictions
 )
 
 select coalesce(max(experiment), 0) + 1 as experiment from taken;

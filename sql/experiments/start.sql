@@ -2,7 +2,7 @@
 insert into main.experiments by name
 select
     $1 as experiment,
-    * exclude (settings),
+    *,
     settings::json -> 'gis' as gis,
     [] as notes,
     false as is_finished,

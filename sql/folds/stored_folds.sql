@@ -1,4 +1,4 @@
--- How even the folds in table $2 are, and how much of the view $1 is seen data under them.
+-- How even the folds in table $2 of dataset $3 are, and how much of the view $1 is seen under them.
 with assigned as materialized (
     select repeat, fold, group_id, defective
     from query_table($2)
@@ -12,6 +12,11 @@ each_fold as (
 )
 
 select
+    $3 as dataset,
+    (
+        select split from main.fold_settings
+        where dataset = $3
+    ) as split,
     count(distinct fold) as folds,
     count(distinct repeat) as repeats,
     min(fold_rows) as min_rows,

@@ -4,4 +4,7 @@ select * from test.raw
 where row_id in (
     select row_id from "dq split"
     where not is_seen_in_metrics
+    except
+    select row_id from "dq unchanged"
+    where is_seen_in_metrics
 );

@@ -21,7 +21,8 @@ def medians(**values):
     """A table in which every measure of a method has the given value on each dataset."""
     return pl.DataFrame(
         [
-            {"dataset": f"d{i}", "method": method} | dict.fromkeys(NAMES, value)
+            {"dataset": f"d{i}", "method": method, "is_synthetic": False}
+            | dict.fromkeys(NAMES, value)
             for method, own in values.items()
             for i, value in enumerate(own)
         ]

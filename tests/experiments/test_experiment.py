@@ -19,20 +19,22 @@ from dq.experiments.methods import METHODS, Method
 from dq.learners import gis
 
 
-def test_a_bare_experiment_prints_every_dataset_then_means_and_a_verdict(sample, run):
+def test_a_bare_experiment_prints_every_dataset_then_means_and_a_verdict(sample, run, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "100")
     done = run("experiment", "--repeats", 2)
     scores, means = done.stdout.split("Means over 9 datasets")
     assert scores.startswith("MCC on each dataset")
-    assert len(re.findall(r"^synth_\w+( +-?\d\.\d{3}){7}$", scores, re.MULTILINE)) == 9
+    assert len(re.findall(r"^synth_\w+( +-?\d\.\d{3}){9}$", scores, re.MULTILINE)) == 9
     assert "manual_down flags the larger half" in done.stderr
     assert re.findall(r"^(\w+) +\d", means, re.MULTILINE) == [
-        *("gis", "nn_filter", "naive", "within_project", "recommended", "manual_down", "flag_all")
+        *("gis", "nn_filter", "naive", "within_project", "recommended", "effort_aware"),
+        *("manual_up", "manual_down", "flag_all"),
     ]
     assert max(map(len, done.stdout.splitlines())) <= 100
     assert re.search("beats? flag_all", done.stderr)
 
     rows = run("experiment", "--repeats", 2, "--format", "json").json
-    assert len(rows) == 9 * 7
+    assert len(rows) == 9 * 9
     assert {"dataset", "method", "recall", "precision", "f1", "gmean", "mcc", "auc"} <= set(rows[0])
 
 
@@ -156,11 +158,10 @@ def test_awkward_datasets_do_not_sink_the_run(add, modules, caplog, learner):
         flat=modules(6).with_columns(wmc=1, rfc=2, loc=3),
     )
     table = dq.experiment(method=list(METHODS), learner=learner, repeats=1)
-    assert table.filter(dataset="shop")["mcc"].count() == len(METHODS) - 1
+    assert table.filter(dataset="shop")["mcc"].count() == len(METHODS) - 2
     assert table.filter(dataset="tiny", method="within_project")["mcc"].count() == 1
-    assert table.filter(dataset="spotless")["auc"].to_list() == [None] * (len(METHODS) - 1)
-    assert "Left out flat: no row in the view clean" in caplog.text
-    assert "on single: no metric is left in the view clean" in caplog.text
+    assert table.filter(dataset="spotless")["auc"].to_list() == [None] * (len(METHODS) - 2)
+    assert "on flat and single: no metric is left in the view clean" in caplog.text
     assert "tiny has 4 folds" in caplog.text
     assert "Means leave out single and spotless" in caplog.text
 
@@ -181,9 +182,12 @@ def test_a_single_dataset_gets_the_methods_that_need_no_other(add, modules):
 
 
 def test_a_pool_of_nothing_but_the_targets_rows_gives_no_result(add, modules):
-    add(shop=modules(1), mill=modules(1).with_columns(bug=1 - pl.col("bug")))
+    add(
+        shop=modules(1).with_columns(wmc=pl.int_range(60) % 3),
+        mill=modules(2).with_columns(wmc=pl.int_range(60) % 3),
+    )
     with pytest.raises(dq.DqError, match="every row of the pool equals a row of the target"):
-        dq.experiment(method="naive")
+        dq.experiment(method="naive", metrics="wmc")
     assert dq.sql("from experiments").is_empty()
 
 
@@ -193,7 +197,7 @@ def test_a_pool_of_nothing_but_the_targets_rows_gives_no_result(add, modules):
         ({"method": "gsi"}, "no method named 'gsi'"),
         ({"method": ""}, "at least one method"),
         ({"method": LinearSVC}, "not a scikit-learn classifier"),
-        ({"method": [("gis", LinearSVC())]}, "Two methods are named gis"),
+        ({"method": [("gis", LinearSVC())]}, "The name gis is taken"),
         ({"metrics": "wmc,lines"}, "No dataset has the metric lines"),
         ({"metrics": ","}, "metrics= is empty"),
         ({"metrics": "bug"}, "No dataset has the metric bug"),
@@ -220,9 +224,9 @@ def test_a_new_method_gets_its_settings_with_no_change_elsewhere(add, modules, m
         lines: int = 100
 
     def over_limit(method, case, seeds):
-        yield case.target[:, 0], case.target[:, 0] > method.settings.lines
+        yield case.cost, case.cost > method.settings.lines
 
-    monkeypatch.setitem(METHODS, "long", Method(over_limit, sees="size", settings=Limit()))
+    monkeypatch.setitem(METHODS, "long", Method(over_limit, needs_cost=True, settings=Limit()))
     add(shop=modules(1))
     table = dq.experiment(method="long", settings={"long": {"lines": "3000"}}).filter(method="long")
     assert (table["tp"] + table["fp"]).item() == (modules(1)["loc"] > 3000).sum()

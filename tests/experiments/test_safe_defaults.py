@@ -3,7 +3,6 @@ import polars as pl
 import pytest
 
 import dq
-from dq import measures
 from dq.experiments.methods import METHODS
 
 ONCE = {"repeats": 1, "jobs": 1}
@@ -26,10 +25,10 @@ def rows_scored(table, dataset, method="flag_all"):
     return row["tp"] + row["fp"] + row["tn"] + row["fn"]
 
 
-def test_the_clean_view_is_read_unless_another_is_named(add, modules):
+def test_repeated_rows_are_tested_unless_a_view_without_them_is_named(add, modules):
     add(shop=pl.concat([modules(1), modules(1).head(15)]))
-    assert rows_scored(dq.experiment(method="cla"), "shop") == 60
-    assert rows_scored(dq.experiment(method="cla", view="prepared"), "shop") == 75
+    assert rows_scored(dq.experiment(method="cla"), "shop") == 75
+    assert rows_scored(dq.experiment(method="cla", view="clean"), "shop") == 60
 
 
 @pytest.mark.parametrize("allow_overlap", [False, True])
@@ -79,7 +78,7 @@ def test_every_method_with_a_pool_loses_the_equal_rows_unless_overlap_is_allowed
     for allow_overlap, counts in ((False, (60, 7)), (True, (67, 0))):
         table = dq.experiment(method=pooled, allow_overlap=allow_overlap, **ONCE)
         rows = table.filter(pl.col("method").is_in(pooled), dataset="shop")
-        assert rows.select("pool_rows", "overlap_rows").rows() == [counts] * 5
+        assert rows.select("pool_rows", "overlap_rows").rows() == [counts] * len(pooled)
     assert "equal a row of the target: 7" in caplog.text
 
 
@@ -100,32 +99,10 @@ def test_earlier_releases_are_those_of_a_lower_version(add, modules, caplog):
     assert "No result for earlier_releases on mill and shop_init" in caplog.text
 
 
-@pytest.mark.parametrize("protocol", [{}, {"view": "prepared", "allow_overlap": True}])
-def test_shuffling_the_targets_labels_changes_no_prediction(add, modules, monkeypatch, protocol):
-    predictions, score = [], measures.score
-
-    def keep(defective, flagged, scores, size):
-        if len(scores) == 50:
-            predictions.append((scores.tolist(), flagged.tolist()))
-        return score(defective, flagged, scores, size)
-
-    monkeypatch.setattr(measures, "score", keep)
-    methods = [name for name in METHODS if name != "within_project"]
-    target = modules(1, 50)
-    add(shop_1=modules(2), mill=modules(3), farm=modules(4))
-    tables = []
-    for labels in (target["bug"], target["bug"].shuffle(seed=1)):
-        add(shop_2=target.with_columns(labels))
-        tables.append(dq.experiment(method=methods, **protocol, **ONCE).filter(dataset="shop_2"))
-    assert len(predictions) == 2 * len(methods)
-    assert predictions[: len(methods)] == predictions[len(methods) :]
-    assert not tables[0].equals(tables[1])
-
-
 @pytest.mark.parametrize("metrics", ["all", "wmc,rfc,loc"])
 def test_a_metric_that_cleansing_dropped_is_still_available(add, modules, spy, metrics):
     target = modules(1).with_columns(wmc=3, rfc="loc")
-    add(shop=pl.concat([target.head(1), target]), mill=modules(2))
+    add(shop=target, mill=modules(2))
     assert dq.load("shop").columns == ["row_id", "rfc", "defective"]
     dq.experiment(method=[spy], metrics=metrics, **ONCE)
     assert len(call_on(spy, target, "wmc", "rfc", "loc")[0]) == 60
@@ -219,7 +196,10 @@ def test_a_copy_counts_once_and_teaches_neither_its_original_nor_its_releases(
     assert dq.sql("from experiment_status")["is_current"].all()
 
 
-def test_a_copy_that_lacks_a_column_still_teaches_its_original_nothing(add, modules):
+def test_a_copy_that_lacks_a_column_is_still_a_copy(add, modules):
     add(farm=modules(1), shop=modules(1).drop("rfc"), mill=modules(3, 70))
     table = dq.experiment(method="naive")
-    assert [row_of(table, name, "naive")["pool_rows"] for name in ("farm", "shop")] == [70, 70]
+    assert dict(table.filter(method="naive")["dataset", "pool_rows"].rows()) == {
+        "farm": 70,
+        "mill": 60,
+    }

@@ -39,3 +39,11 @@ def test_its_folds_are_those_of_dq_folds_even_with_gaps(sample):
 def test_data_that_cannot_be_split_is_refused(y, message):
     with pytest.raises(dq.DqError, match=message):
         list(LeakFreeKFold(3).split([[1], [1], [2], [2]], y))
+
+
+def test_a_group_stays_in_one_fold_and_so_do_groups_that_share_a_row():
+    groups = np.repeat(list("abcdef"), 4)
+    X = np.arange(24.0)[:, None]
+    X[4] = X[0]
+    tests = [set(groups[test]) for _, test in LeakFreeKFold(5).split(X, np.arange(24) % 2, groups)]
+    assert sorted(map(sorted, tests)) == [["a", "b"], ["c"], ["d"], ["e"], ["f"]]

@@ -3,7 +3,7 @@ import math
 import numpy as np
 import pytest
 
-from dq.learners import baselines
+from dq.learners import baselines, transfer
 
 
 def as_lists(prediction):
@@ -32,6 +32,6 @@ def test_cla_counts_the_metrics_above_their_median():
 
 
 def test_log_metrics_keeps_zero_and_negative_values_finite_and_in_order():
-    assert baselines.log_metrics(np.array([-9.0, 0, 1])) == pytest.approx(
+    assert transfer.log_metrics(np.array([-9.0, 0, 1])) == pytest.approx(
         [-math.log(10), 0, math.log(2)]
     )

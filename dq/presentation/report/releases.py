@@ -1,32 +1,30 @@
 """How much of each release of a project is already in its other releases."""
 
-from collections import defaultdict
-from collections.abc import Sequence
 from typing import Any
 
+import polars as pl
+
 from dq.database import Connection, scripts
-from dq.database.catalog import Dataset
-from dq.experiments.pools import release_order
 from dq.leakage import given_split
 
 REACH = 4
 """How many releases on either side are compared. All pairs would be quadratic."""
 
 
-def neighbours(datasets: Sequence[Dataset]) -> dict[str, list[str]]:
-    """For each dataset, the nearest releases of its project, oldest first."""
-    projects = defaultdict(list)
-    for dataset in sorted(datasets, key=lambda dataset: release_order(dataset.name)):
-        projects[dataset.project].append(dataset.name)
-    return {
-        name: names[max(place - REACH, 0) : place] + names[place + 1 : place + 1 + REACH]
-        for names in projects.values()
-        for place, name in enumerate(names)
-    }
+def neighbours(con: Connection) -> dict[str, list[str]]:
+    """For each dataset that has any, the nearest datasets that hold the same code, oldest first."""
+    pairs = scripts.frame(con, "from main.related_datasets order by dataset, related")
+    is_after = (pl.col("earlier") == pl.col("related")).sum().alias("place")
+    places = dict(pairs.group_by("dataset").agg(is_after).rows())
+    nearest = {}
+    for name, others in pairs.group_by("dataset").agg("related").rows():
+        releases = sorted([name, *others], key=lambda release: (places[release], release))
+        own = releases.index(name)
+        nearest[name] = releases[max(own - REACH, 0) : own] + releases[own + 1 : own + 1 + REACH]
+    return nearest
 
 
-def overlap(con: Connection, dataset: str, others: Sequence[str]) -> list[dict[str, Any]]:
+def overlap(con: Connection, dataset: str, others: list[str]) -> list[dict[str, Any]]:
     """For each of `others` that shares a metric, how much of `dataset` is seen in it."""
-    test = scripts.quoted(dataset, "prepared")
-    counts = {o: given_split.count_seen(con, scripts.quoted(o, "prepared"), test) for o in others}
+    counts = {other: given_split.count_seen(con, other, dataset, "prepared") for other in others}
     return [{"release": other, **found} for other, found in counts.items() if found]

@@ -47,7 +47,7 @@ def _write_site(con: Connection, folder: Path, datasets: list[Dataset], file_nam
     experiments = stored.experiments(con)
     scores = _write_experiments(con, folder, experiments, {dataset.name for dataset in datasets})
     leak_costs = _leak_costs(con)
-    neighbours = releases.neighbours(datasets)
+    neighbours = releases.neighbours(con)
 
     overview = answer(con, "report/overview.sql")
     summaries = overview.table.to_dicts()
@@ -61,7 +61,7 @@ def _write_site(con: Connection, folder: Path, datasets: list[Dataset], file_nam
             "dataset.html",
             summary=summary,
             runs=runs_of[name],
-            releases=releases.overlap(con, name, neighbours[name]),
+            releases=releases.overlap(con, name, neighbours.get(name, [])),
             scores=scores[name],
             leak_costs=leak_costs[name],
             **found,
