@@ -12,8 +12,8 @@ MODULES_PART = "modules view"
 _COMMENT = "The name across releases, time, effort and bug count of each row; NULL if unknown"
 
 
-def create_modules(con: Connection, dataset: str) -> None:
-    """Build the view from the columns that the table `datasets` names."""
+def create_modules(con: Connection, dataset: str) -> bool:
+    """Build the view from the columns that the table `datasets` names, if its name is free."""
     [(module_columns, time_column, time_format, effort, bugs)] = con.execute(
         "select module_columns, time_column, time_format, effort_sql, bugs_sql "
         "from main.datasets where dataset = ?",
@@ -50,3 +50,5 @@ def create_modules(con: Connection, dataset: str) -> None:
             raise
         # Before dq had this view, a user could give the name to an object of their own.
         log.warning("%s\nRename your own %s.modules, and ingest the file again.", error, dataset)
+        return False
+    return True

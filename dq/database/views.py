@@ -51,7 +51,7 @@ def build(con: Connection, name: str) -> None:
     """Build the rule views and Gray's stages, then whatever else the dataset had been given."""
     built = definitions.parts(con, name)
     definitions.drop(con, name)
-    create_modules(con, name)
+    has_modules = create_modules(con, name)
     definitions.create(con, name, RULES, _dataset_sql())
     for recipe, own_sql in ({defaults.RECIPE: None} | built).items():
         try:
@@ -73,7 +73,8 @@ def build(con: Connection, name: str) -> None:
     if con.execute(f"select 1 from main.datasets where {is_first}", [name]).fetchall():
         record = f"update main.datasets set first_prepared = $2 where {is_first}"
         con.execute(record, [name, _prepared(con, name)])
-    take_sample(con, name)
+    if has_modules:
+        take_sample(con, name)
     _reassign_folds(con, name)
 
 

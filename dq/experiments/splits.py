@@ -19,7 +19,7 @@ Shuffle = NDArray[np.int32]
 
 
 @dataclass(frozen=True)
-class Part:
+class TargetPart:
     test: Flags
     """Among the target's rows."""
     may_train: Codes | Flags | None = None
@@ -58,7 +58,7 @@ def shuffles(con: Connection, study: Study, trial: Trial) -> Shuffle:
     ).astype(np.int32)
 
 
-def parts(study: Study, trial: Trial, shuffle: Shuffle) -> list[Part]:
+def parts(study: Study, trial: Trial, shuffle: Shuffle) -> list[TargetPart]:
     return list(_PARTS[trial.split](study, trial, shuffle))
 
 
@@ -71,32 +71,32 @@ def scored_rows(study: Study, trial: Trial) -> Flags:
     return np.asarray(np.any(tests, axis=0))
 
 
-def _whole(study: Study, trial: Trial, _: Shuffle) -> Iterator[Part]:
-    yield Part(np.ones(len(study.datasets[trial.target].defective), bool))
+def _whole(study: Study, trial: Trial, _: Shuffle) -> Iterator[TargetPart]:
+    yield TargetPart(np.ones(len(study.datasets[trial.target].defective), bool))
 
 
-def _folds(study: Study, trial: Trial, fold_of: Shuffle) -> Iterator[Part]:
+def _folds(study: Study, trial: Trial, fold_of: Shuffle) -> Iterator[TargetPart]:
     if not np.ptp(fold_of):
         raise DqError("one distinct row of metrics cannot be split into folds")
-    return (Part(fold_of == fold, fold_of != fold) for fold in np.unique(fold_of))
+    return (TargetPart(fold_of == fold, fold_of != fold) for fold in np.unique(fold_of))
 
 
-def _bootstrap(study: Study, trial: Trial, draws: Shuffle) -> Iterator[Part]:
+def _bootstrap(study: Study, trial: Trial, draws: Shuffle) -> Iterator[TargetPart]:
     if draws.all():
         raise DqError("a bootstrap sample drew every row, and left none to test")
-    yield Part(draws == 0, np.repeat(np.arange(len(draws)), draws))
+    yield TargetPart(draws == 0, np.repeat(np.arange(len(draws)), draws))
 
 
-def _forward(study: Study, trial: Trial, _: Shuffle) -> Iterator[Part]:
+def _forward(study: Study, trial: Trial, _: Shuffle) -> Iterator[TargetPart]:
     target, gap = study.datasets[trial.target], study.design.gap.total_seconds()
     blocks = (target.blocks == block for block in range(2, target.blocks.max() + 1))
-    found = [Part(test, moment=target.time[test].min() - gap) for test in blocks]
+    found = [TargetPart(test, moment=target.time[test].min() - gap) for test in blocks]
     if not (found := [part for part in found if part.moment > target.time.min()]):
         raise DqError("the gap leaves no row to learn from")
     return iter(found)
 
 
-_PARTS: dict[str | None, Callable[[Study, Trial, Shuffle], Iterator[Part]]] = {
+_PARTS: dict[str | None, Callable[[Study, Trial, Shuffle], Iterator[TargetPart]]] = {
     None: _whole,
     "folds": _folds,
     "bootstrap": _bootstrap,

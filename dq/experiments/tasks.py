@@ -151,7 +151,7 @@ def _predict(
 
 
 def _pool(
-    method: Method, trial: Trial, stack: pools.Stack, part: splits.Part
+    method: Method, trial: Trial, stack: pools.Stack, part: splits.TargetPart
 ) -> tuple[pools.Pool, dict[str, int]]:
     """The rows to learn from and, if they are of other datasets, how many were held out."""
     # Where equal rows may fall on both sides, stage 5 would let test labels pick training rows.

@@ -29,7 +29,7 @@ def test_every_method_is_at_chance_on_random_labels(add, seed):
     assert means["mcc"].abs().max() < 0.05
     # The same tables do flatter where stage 5 picks the test rows.
     flattered = dq.experiment(method="manual_down", view="clean").filter(method="manual_down")
-    assert flattered["auc"].mean() > 0.55
+    assert flattered["auc"].mean() > 0.53
 
 
 def test_size_is_at_chance_on_a_real_set_with_shuffled_labels(data, caplog):

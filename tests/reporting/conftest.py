@@ -15,7 +15,9 @@ METHOD = r"<script>window.ran=4</script>$\x_{%&"
 def _rows(size):
     """Two rows in eight repeat, and the first is too large."""
     rows = [(MODULE, 900, 9, 1, 1)]
-    rows += [(f"C{i}", 7 * (i % 6) + i // 8 * size, i % 6, 3, int(i % 6 > 3)) for i in range(39)]
+    rows += [
+        (f"C{size}_{i}", 7 * (i % 6) + i // 8 * size, i % 6, 3, int(i % 6 > 3)) for i in range(39)
+    ]
     lines = (",".join(map(str, row)) for row in rows)
     return "\n".join([f"name,loc,wmc,{COLUMN},bug", *lines, ""])
 

@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import dq
-from dq.database.catalog import Dataset
+from dq import database
 from dq.presentation import pages
 from dq.presentation.report import releases
 
@@ -83,16 +83,19 @@ def test_other_recipes_releases_and_the_cost_of_the_leak_are_on_the_page(audit):
 
 
 def test_each_release_is_compared_with_a_bounded_number_of_others():
-    many = [Dataset(f"x_1_{n}", "x", None, "", True) for n in range(700)]
-    near = releases.neighbours([*many, Dataset("y", "y", None, "", True)])
+    with database.scratch() as con:
+        con.execute(
+            "insert into datasets by name select 'x_1_' || range as dataset, dataset as release_name, "
+            "'x' as project, '' as source, [] as identifiers, now() as ingested_at from range(100)"
+        )
+        near = releases.neighbours(con)
     assert near["x_1_10"] == [f"x_1_{n}" for n in (6, 7, 8, 9, 11, 12, 13, 14)]
-    assert near["y"] == []
 
 
 def test_an_experiment_page_has_settings_scores_figures_and_tests(audit):
     folder = audit.site / "experiments/2"
     page = text(folder / "index.html")
-    assert "View clean" in page
+    assert "View stage4_no_impossible_rows" in page
     assert "mill 0." in page
     assert "On the 4 datasets where every method has an MCC, Friedman's test" in page
     assert {file.name for file in (folder / "figures").iterdir()} == {
