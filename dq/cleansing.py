@@ -39,7 +39,10 @@ def clean(
             "reason of each row that it removes."
         )
     with database.writing(db) as con:
-        chosen, counts = [each.name for each in catalog.select(con, datasets, collection)], []
+        chosen, counts = (
+            [each.name for each in catalog.marked(catalog.select(con, datasets, collection))],
+            [],
+        )
         for dataset in track(chosen, "Cleansing"):
             views.build_recipe(con, dataset, name, own_sql)
             counts.append(_count_removed(con, dataset, name))
@@ -60,7 +63,9 @@ def clean(
 def _stored_summary(datasets: Names, collection: str | None, db: Location) -> pl.DataFrame:
     """Ingest has built Gray's views, and opening the file brings them up to date."""
     with database.reading(db) as con:
-        names = [dataset.name for dataset in catalog.select(con, datasets, collection)]
+        names = [
+            dataset.name for dataset in catalog.marked(catalog.select(con, datasets, collection))
+        ]
         query = "from cleansing_summary where dataset in ? order by dataset"
         summary = scripts.frame(con, query, names)
     notes.gaps_left(summary)

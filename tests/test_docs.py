@@ -17,7 +17,7 @@ from dq.validation import suites
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-# A comment above a block can say `not run`, `exits: N` or `file: NAME`.
+# A comment above a block can say `not run`, `exits: N`, `file: NAME` or `needs: FOLDER` of DQ_DATA.
 BLOCK = re.compile(r"(?:<!-- ([^\n]*) -->\n)?^```(\w*)\n(.*?)^```", re.DOTALL | re.MULTILINE)
 
 
@@ -34,10 +34,12 @@ def examples(page):
 
 
 @pytest.mark.parametrize("page", [*filter(examples, PAGES)], ids=lambda page: page.name)
-def test_the_examples_run(page, sample, monkeypatch):
+def test_the_examples_run(page, sample, monkeypatch, request):
     monkeypatch.setenv("PATH", sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"])
     names = {"__name__": "__example__"}
     for note, language, code in examples(page):
+        if note.startswith("needs:"):
+            assert request.getfixturevalue("data") / note.removeprefix("needs:").strip()
         if note.startswith("file:"):
             file = Path(note.removeprefix("file:").strip())
             file.parent.mkdir(exist_ok=True)
@@ -48,7 +50,9 @@ def test_the_examples_run(page, sample, monkeypatch):
             assert len(dq.sql(code)) or page.name != "cookbook.md", code
         else:
             done = subprocess.run(["sh", "-ec", code], stderr=sys.stderr.fileno(), check=False)
-            assert done.returncode == int(note.removeprefix("exits:") or 0), code
+            assert done.returncode == int(note[6:] if note.startswith("exits:") else 0), code
+    for table in Path().glob("*.tex"):
+        assert r"\bottomrule" in table.read_text(encoding="utf-8")
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -94,11 +94,16 @@ def described(con: Connection, datasets: list[str]) -> list[Dataset]:
 def to_judge(con: Connection, chosen: Names = None, collection: str | None = None) -> list[Dataset]:
     """As `select`, for one verdict on them all. The sample joins real data only if it is named."""
     datasets = select(con, chosen, collection)
-    synthetic = [each.name for each in datasets if each.is_synthetic]
-    if chosen is None and 0 < len(synthetic) < len(datasets):
+    real = [each for each in datasets if not each.is_synthetic]
+    if chosen is None and 0 < len(real) < len(datasets):
         log.info("Left out the synthetic sample, as there is real data. Name it to include it.")
-        return [each for each in datasets if not each.is_synthetic]
-    if synthetic:
+        return real
+    return marked(datasets)
+
+
+def marked(datasets: list[Dataset]) -> list[Dataset]:
+    """Datasets whose results will be shown, with a note on any that are synthetic."""
+    if synthetic := [each.name for each in datasets if each.is_synthetic]:
         closing_log.warning("%s", phrases.synthetic(synthetic))
     return datasets
 

@@ -112,7 +112,8 @@ def load(con: Connection, datasets: Sequence[Dataset], design: Design) -> Iterat
             has_label=taught.is_not_null().to_numpy(),
             taught_until=until,
             unlabelled=len(view) - len(frame),
-            is_chosen_by_labels=bool(design.view) and _lacks_twins(con, dataset.name, view),
+            is_chosen_by_labels=design.view not in (None, "prepared")
+            and _lacks_twins(con, dataset.name, view),
         )
 
 

@@ -56,6 +56,8 @@ def run(
         raise
     notes.no_result(sorted(failures))
     _check_any((row["method"] for row in recording.results), design, notes)
+    if all(row["mcc"] is None for row in recording.results):
+        raise notes.error("Nothing could be scored: no target has both defective and clean rows.")
     pooled = [row for row in recording.results if row.get("pool_rows")]
     notes.equal_rows_held_out([row["overlap_rows"] for row in pooled])
     notes.small_pools(sorted((row["dataset"], row["pool_rows"]) for row in pooled))

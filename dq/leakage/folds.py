@@ -43,7 +43,9 @@ def folds(
         raise unknown("split", str(split), ["folds", "forward"])
     described = []
     with database.writing(db) as con:
-        for dataset in track(catalog.select(con, datasets, collection), "Assigning folds"):
+        for dataset in track(
+            catalog.marked(catalog.select(con, datasets, collection)), "Assigning folds"
+        ):
             source = catalog.view(con, dataset.name, view)
             if _goes_forward(con, dataset.name, split):
                 views.assign_folds(con, dataset.name, view, folds, 1, seed, "forward")

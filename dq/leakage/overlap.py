@@ -54,7 +54,9 @@ def overlap(
     records = []
     with database.reading(db) as con:
         stored = con.sql("select dataset, view_name from main.fold_settings").fetchall()
-        for dataset in track(catalog.select(con, datasets, collection), "Counting seen data"):
+        for dataset in track(
+            catalog.marked(catalog.select(con, datasets, collection)), "Counting seen data"
+        ):
             source = catalog.view(con, dataset.name, view)
             record = {"dataset": dataset.name, **_seen_data(con, source, folds, repeats, seed)}
             if record["seen_percent"] is None:

@@ -35,7 +35,8 @@ vectors as materialized (
     group by dataset, common, vector
 ),
 
--- Rows spliced from two of a like size show how many would match by chance.
+-- Rows spliced from two of a like size show how many would match by chance. Splicing loosens
+-- the ties between metrics, so it shows too few: they count three times.
 sought as (
     select
         dataset,
@@ -73,7 +74,7 @@ inner join main.code_samples as ours on matches.dataset = ours.dataset
 inner join main.code_samples as theirs on related = theirs.dataset
 where
     len(common) = len(list_intersect(ours.metrics, theirs.metrics))
-    and shared - by_chance >= greatest(
+    and shared - 3 * by_chance >= greatest(
         3, least(8, large_rows / 2), least(large_rows, theirs.distinct_rows / 2) / 20
     );
 

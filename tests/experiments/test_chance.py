@@ -1,7 +1,10 @@
 """A default run cannot flatter: labels that say nothing score at chance, and pick no test row."""
 
+from pathlib import Path
+
 import numpy as np
 import polars as pl
+import polars.selectors as cs
 import pytest
 
 import dq
@@ -68,3 +71,15 @@ def test_stage_5_cleanses_the_pool_exactly_as_the_view_clean(add, spy, options):
     clean = dq.load("mill")
     assert (train, labels) == (clean["wmc", "loc"].to_numpy().tolist(), [*clean["defective"]])
     assert len(clean) < 100 and len(test) == 50
+
+
+def test_a_label_under_an_odd_name_does_not_drive_a_prediction():
+    file = Path(__file__).parents[1] / "ingestion/files/has_issue.csv"
+    without = pl.read_csv(file).drop(cs.contains("issue"))
+    assert without.width == pl.read_csv(file).width - 1
+    assert dq.predict(file).equals(dq.predict(without))
+
+
+def test_scoring_nothing_is_a_failure(run):
+    run("ingest", Path(__file__).parents[1] / "ingestion/files/blank_bugcount.csv")
+    assert "Nothing could be scored" in run("experiment", status=2).stderr
