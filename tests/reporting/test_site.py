@@ -86,7 +86,8 @@ def test_each_release_is_compared_with_a_bounded_number_of_others():
     with database.scratch() as con:
         con.execute(
             "insert into datasets by name select 'x_1_' || range as dataset, 'x' as project, "
-            "dataset as release_name, '' as source, [] as identifiers, now() as ingested_at from range(100)"
+            "dataset as release_name, '' as source, [] as identifiers, "
+            "now() as ingested_at from range(100)"
         )
         near = releases.neighbours(con)
     assert near["x_1_10"] == [f"x_1_{n}" for n in (6, 7, 8, 9, 11, 12, 13, 14)]
