@@ -19,7 +19,7 @@ LAYERS = [
     {"cli"},
     {"presentation"},
     {"reproduction", "prediction", "estimators"},
-    {"experiments"},
+    {"experiments", "auditing"},
     {"leakage", "analysis", "validation"},
     {"ingestion", "cleansing", "inventory", "exporting"},
     {"notes"},

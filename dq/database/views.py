@@ -32,6 +32,9 @@ _DATASET_TABLES = (
     "code_samples",
     "fold_settings",
     "validation_results",
+    "audits",
+    "audit_findings",
+    "flipped_rows",
 )
 
 

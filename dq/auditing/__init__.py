@@ -1,0 +1,1 @@
+"""Everything that is wrong with some datasets, worst first."""
