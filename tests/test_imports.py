@@ -23,7 +23,7 @@ LAYERS = [
     {"leakage", "analysis", "validation"},
     {"ingestion", "cleansing", "inventory", "exporting"},
     {"notes"},
-    {"readers", "learners"},
+    {"readers", "learners", "code_metrics"},
     {"database"},
     {"comparison"},
     {"measures", "outputs"},

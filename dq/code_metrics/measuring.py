@@ -1,0 +1,100 @@
+"""The metrics of one source file and of its functions."""
+
+from dataclasses import dataclass
+from itertools import chain
+from typing import Any
+
+from dq.code_metrics import characters, halstead, names, tokens
+from dq.code_metrics.languages import grammar, language_of
+
+# A larger file is generated or data, and its tree would take some 50 times its size.
+LARGEST_PARSED = 2_000_000
+# Git calls a file binary if it has a NUL this early.
+_SNIFFED = 8000
+
+TEXT_METRICS = (*characters.LINE_METRICS, *characters.CHARACTER_METRICS)
+_SYNTAX_METRICS = ("cyclomatic_complexity", "call_pairs", *halstead.COUNTS, *halstead.DERIVED)
+FILE_METRICS = (*TEXT_METRICS, *_SYNTAX_METRICS, "function_count")
+FUNCTION_METRICS = (*TEXT_METRICS, *_SYNTAX_METRICS, "parameter_count")
+FILE_COLUMNS = ("language", "has_parse_errors", *FILE_METRICS)
+FUNCTION_COLUMNS = ("function", "first_line", "last_line", *FUNCTION_METRICS)
+
+
+@dataclass(frozen=True)
+class SourceMetrics:
+    """Rows of `FILE_COLUMNS` and `FUNCTION_COLUMNS`. What was not measured is None."""
+
+    file: dict[str, Any]
+    functions: list[dict[str, Any]]
+
+
+def measure(path: str, source: bytes) -> SourceMetrics:
+    """Measure any bytes. A binary file has no metrics, and unparsed text only `TEXT_METRICS`.
+
+    >>> [row] = measure("a.py", b"def sign(x):\\n    return 1 if x > 0 else -1\\n").functions
+    >>> row["function"], row["last_line"], row["cyclomatic_complexity"]
+    ('sign', 2, 2)
+    """
+    file: dict[str, Any] = dict.fromkeys(FILE_COLUMNS)
+    if _is_binary(source):
+        return SourceMetrics(file, [])
+    language, units, outline = _read(path, source)
+    file.update(zip(TEXT_METRICS, characters.counts(outline), strict=True))
+    if not language:
+        return SourceMetrics(file, [])
+
+    file.update(zip(_SYNTAX_METRICS, _syntax_counts(units), strict=True))
+    top, *functions = units
+    file.update(
+        language=language, has_parse_errors=top.node.has_error, function_count=len(functions)
+    )
+    return SourceMetrics(file, [_function_row(unit, outline, language) for unit in functions])
+
+
+def code_lines(path: str, source: bytes) -> set[int]:
+    """The numbers, from 1, of the lines that `loc_total` counts: neither blank nor all comment."""
+    return set() if _is_binary(source) else characters.lines_with_code(_read(path, source)[2])
+
+
+def _is_binary(source: bytes) -> bool:
+    return b"\0" in source[:_SNIFFED]
+
+
+def _read(path: str, source: bytes) -> tuple[str | None, list[tokens.Unit], bytes]:
+    text = source.decode("utf-8-sig", "replace").encode().replace(b"\r\n", b"\n")
+    text = text.removesuffix(b"\n")
+    language = language_of(path) if len(text) <= LARGEST_PARSED else None
+    # C's directives and Go's statements need the end of their line.
+    units = tokens.units(text + b"\n", grammar(language)) if language else []
+    comments = chain.from_iterable(unit.comments for unit in units)
+    return language, units, characters.outline(text, comments)
+
+
+def _syntax_counts(units: list[tokens.Unit]) -> tuple[float, ...]:
+    operators: list[int] = []
+    operands: list[bytes] = []
+    complexity, calls = 1, 0
+    for unit in units:
+        operators += unit.operators
+        # An empty block, or a name that the parser supposes to be missing, has no text.
+        operands += filter(None, unit.operands)
+        complexity += unit.decisions
+        calls += unit.calls
+    return complexity, calls, *halstead.measures(operators, operands)
+
+
+def _function_row(unit: tokens.Unit, outline: bytes, language: str) -> dict[str, Any]:
+    node = unit.node
+    edges = [node.start_byte, *(edge for each in unit.inner for edge in each.node.byte_range)]
+    edges.append(node.end_byte)
+    pieces = (outline[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
+    values = (
+        unit.name,
+        node.start_point[0] + 1,
+        node.end_point[0] + 1,
+        # One symbol stands for each function inside, so that its line is still code.
+        *characters.counts(characters.SYMBOL.join(pieces)),
+        *_syntax_counts([unit]),
+        len(names.parameters(node, grammar(language))),
+    )
+    return dict(zip(FUNCTION_COLUMNS, values, strict=True))
