@@ -40,6 +40,8 @@ class Design:
     seed: int = defaults.SEED
     suits_data: bool = False
     """Whether the methods are only on offer, and those that the data calls for are run."""
+    baselines: tuple[str, ...] = ()
+    """The methods that are run whatever the others are."""
     needs_both_classes: bool = False
 
     def __post_init__(self) -> None:

@@ -84,6 +84,7 @@ def experiment(
         folds=folds,
         seed=seed,
         suits_data=method is None,
+        baselines=means.baselines(measure),
     )
     named = [*design.train, *design.test] if sides else datasets
     medians = running.run(

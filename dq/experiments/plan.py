@@ -84,7 +84,7 @@ def study(
         raise DqError(f"{option('gap')} needs rows that have a time, and no dataset has any.")
     if design.train:
         notes.later_training([each.name for each in kept if _trains_backwards(each, design)])
-    return Study(_suited(design, kept) if design.suits_data else design, kept)
+    return Study(_suited(design, kept, notes) if design.suits_data else design, kept)
 
 
 def trials(study: Study, notes: RunNotes) -> list[Trial]:
@@ -119,14 +119,17 @@ def trials(study: Study, notes: RunNotes) -> list[Trial]:
     notes.fewer_folds(_fewer_folds(study, planned))
     notes.no_result(failures)
     if any(m.training in ("earlier_releases", "previous_release") for m in design.methods.values()):
-        notes.unordered(_unordered(study))
+        notes.unordered(_unordered(study.datasets))
     return planned
 
 
-def _suited(design: Design, datasets: Sequence[DatasetRows]) -> Design:
+def _suited(design: Design, datasets: Sequence[DatasetRows], notes: RunNotes) -> Design:
     """Other projects are learned from if there are any, and otherwise the project's releases."""
     has_projects = any(len(each.related) < len(datasets) - 1 for each in datasets)
     has_releases = any(each.earlier for each in datasets)
+    if not (has_projects or design.train) and len(datasets) > 1:
+        notes.one_project()
+        notes.unordered([] if has_releases else _unordered(datasets))
     has_cost = not all(np.isnan(each.cost).any() for each in datasets)
     lacking = {
         "other_projects": not has_projects,
@@ -138,7 +141,7 @@ def _suited(design: Design, datasets: Sequence[DatasetRows]) -> Design:
         if lacking.get(design.methods[name].training or "")
         or (design.methods[name].needs_cost and not has_cost)
     }
-    unfit |= {design.methods[name].baseline or name for name in unfit}
+    unfit |= {design.methods[name].baseline or name for name in unfit} - set(design.baselines)
     methods = {name: method for name, method in design.methods.items() if name not in unfit}
     return replace(design, methods=methods, wanted=design.wanted - unfit)
 
@@ -239,9 +242,9 @@ def _fewer_folds(study: Study, planned: Sequence[Trial]) -> Iterator[tuple[str, 
             yield target.name, folds
 
 
-def _unordered(study: Study) -> list[tuple[str, str]]:
+def _unordered(datasets: Sequence[DatasetRows]) -> list[tuple[str, str]]:
     """The pairs of related datasets of which neither is known to be the earlier."""
-    by_name = {each.name: each for each in study.datasets}
+    by_name = {each.name: each for each in datasets}
     return [
         (name, other)
         for name, each in by_name.items()

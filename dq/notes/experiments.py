@@ -105,6 +105,12 @@ class RunNotes:
         if datasets:
             self.all.append(f"Models learn from the future: {listed(datasets)} is a later release.")
 
+    def one_project(self) -> None:
+        self.all.append(
+            "All the datasets hold the same code (see related_datasets), so none is another "
+            "project to learn from."
+        )
+
     def unordered(self, pairs: Sequence[tuple[str, str]]) -> None:
         if pairs:
             self.all.append(

@@ -21,8 +21,11 @@ by_content as materialized (
     inner join main.code_samples as whole on related = whole.dataset
     union all
     -- Where rows can be compared, they tell a copy from a release that changed little.
-    select dataset, related, 'equal columns', true from main.shared_columns
+    select shared_columns.dataset, shared_columns.related, 'equal columns', true
+    from main.shared_columns
     anti join equal_rows using (dataset, related)
+    anti join equal_rows as reversed
+        on shared_columns.dataset = reversed.related and shared_columns.related = reversed.dataset
 ),
 
 -- What holds one release's code is related to the project's other releases too.

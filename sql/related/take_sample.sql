@@ -29,11 +29,13 @@ profiles as (
         end as fineness,
         [round(level * 1000)::bigint for level in levels] as thousandths,
         main.common_divisor(thousandths) / 1000 as unit,
-        -- A skewed column is known by its shape, in any scale. An even one could be anybody's.
+        -- A skewed column is known by its shape, in any scale. Any 1 to 100 is like another
+        -- unless its order is too.
         case
             when different >= 4 and abs(skewness(cell)) >= 0.25
                 then printf('%.2f %.2f', skewness(cell), kurtosis(cell))
-            when different > 1 then printf('%.5g %.5g', avg(cell), stddev_pop(cell))
+            when different > 1
+                then printf('%.5g %.5g %.3f', avg(cell), stddev_pop(cell), abs(corr(cell, row_id)))
         end as shape
     from cells
     group by metric

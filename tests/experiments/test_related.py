@@ -216,3 +216,23 @@ def test_a_real_file_is_never_ranked_by_what_the_sample_teaches(sample, modules)
     with_sample = dq.predict(modules(1))
     shutil.move("dq.duckdb", "elsewhere.duckdb")
     assert with_sample.equals(dq.predict(modules(1)))
+
+
+def test_columns_that_merely_hold_the_same_numbers_make_no_copy(add):
+    def project(seed):
+        random = np.random.default_rng(seed)
+        counts = {name: random.permutation(80) * 3 for name in ("wmc", "rfc", "loc")}
+        return pl.DataFrame(counts | {"bug": random.integers(0, 2, 80)})
+
+    add(shop=project(1), mill=project(2))
+    assert dq.sql("from related_datasets").is_empty()
+
+
+def test_a_bare_experiment_on_one_project_says_so_and_keeps_the_measures_baseline(
+    add, modules, caplog
+):
+    add(shop_1=modules(1), shop_2=modules(2))
+    assert set(dq.experiment(measure="popt", repeats=1)["method"]) == {
+        *("within_project", "previous_release", "manual_up", "manual_down", "flag_all")
+    }
+    assert "none is another project" in caplog.text
