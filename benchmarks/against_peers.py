@@ -1,8 +1,11 @@
 """Jobs that a peer can do too. Each checks that both give the same answer."""
 
+import os
 import statistics
 import sys
+import sysconfig
 from collections.abc import Iterator
+from pathlib import Path
 
 import inputs
 from inputs import LARGE, fresh
@@ -85,6 +88,29 @@ def neighbours() -> Iterator[Row]:
     yield Row("NN filter, 10,000 rows by 1 million", ours, "scikit-learn's k-d tree", theirs, 1)
 
 
+def code_metrics() -> Iterator[Row]:
+    library = Path(sysconfig.get_path("stdlib"))
+    modules = [*library.glob("*.py"), *library.glob("*/*.py")]
+    others = ("test", "site-packages")
+    sources = {"Python's library": [file for file in modules if file.parent.name not in others]}
+    if given := os.environ.get("DQ_BENCH_JAVA"):
+        sources[f"Java, {Path(given).name}"] = list(Path(given).rglob("*.java"))
+    for name, files in sources.items():
+        Path("sources.txt").write_text("\n".join(map(str, sorted(files))))
+        size = sum(file.stat().st_size for file in files) / 1e6
+        theirs = peer("code_metrics", "lizard", "sources.txt")
+        for cores, jobs in (("one core", 1), ("all cores", -1)):
+            ours = peer("code_metrics", "dq", "sources.txt", jobs)
+            check(_share_equal(ours.answer, theirs.answer) >= 0.95, "cyclomatic complexity")
+            job = f"Code metrics, {name}, {size:.0f} MB, {cores}"
+            yield Row(job, ours, "lizard, one core", theirs, goal=2)
+
+
+def _share_equal(ours: list[list[object]], theirs: list[list[object]]) -> float:
+    """Of lizard's functions, by file, last line and complexity."""
+    return len({*map(tuple, ours)} & {*map(tuple, theirs)}) / len(theirs)
+
+
 def start_up() -> Iterator[Row]:
     db = ("--db", inputs.collection("nasa_mdp"))
     floor = measure(sys.executable, "-c", "import duckdb")
@@ -92,4 +118,4 @@ def start_up() -> Iterator[Row]:
         yield Row(f"`{name}`", measure(DQ, name, *rest), "`import duckdb`", floor, goal=1 / 2)
 
 
-JOBS = (gis, validate, cleanse, overlap, folds, neighbours, start_up)
+JOBS = (gis, validate, cleanse, overlap, folds, neighbours, code_metrics, start_up)

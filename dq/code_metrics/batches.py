@@ -1,7 +1,6 @@
 """Many sources, measured on all cores, as Polars frames."""
 
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice
 
 import polars as pl
 
@@ -23,7 +22,7 @@ FILE_SCHEMA, FUNCTION_SCHEMA = (
     for columns in (FILE_COLUMNS, FUNCTION_COLUMNS)
 )
 
-_BATCH_BYTES = 8_000_000
+_BATCH_BYTES, _WORTH_PROCESSES = 8_000_000, 3_000_000
 _MOST_BLOBS = 5000
 
 
@@ -32,22 +31,19 @@ def measure_all(
 ) -> Iterator[tuple[pl.DataFrame, pl.DataFrame]]:
     """Frames of `FILE_SCHEMA` and `FUNCTION_SCHEMA` for each 8 MB of source, in the order given.
 
-    `blobs` is read in this thread, and at most one batch ahead.
+    `blobs` is read in this thread, a batch at a time.
     """
-    batches = _batches(blobs)
-    first = list(islice(batches, 2))
-    if len(first) < 2 or jobs == 1:
-        # Starting processes takes about as long as one batch.
-        for batch in chain(first, batches):
-            yield _frames(batch, [measure(path, source) for _, path, source in batch])
-        return
+    for batch in _batches(blobs):
+        yield _frames(batch, _measured(batch, jobs))
 
+
+def _measured(batch: list[Blob], jobs: int) -> list[SourceMetrics]:
+    if jobs == 1 or sum(len(source) for _, _, source in batch) < _WORTH_PROCESSES:
+        return [measure(path, source) for _, path, source in batch]
     from joblib import Parallel, delayed  # It loads NumPy.
 
-    with Parallel(jobs, batch_size=16) as parallel:
-        for batch in chain(first, batches):
-            calls = (delayed(measure)(path, source) for _, path, source in batch)
-            yield _frames(batch, parallel(calls))
+    # joblib keeps its processes for the next batch.
+    return list(Parallel(jobs)(delayed(measure)(path, source) for _, path, source in batch))
 
 
 def _batches(blobs: Iterable[Blob]) -> Iterator[list[Blob]]:

@@ -45,10 +45,9 @@ def outline(source: bytes, comments: Iterable[tuple[int, int]]) -> bytes:
 
 
 def counts(outline: bytes) -> tuple[int, ...]:
-    """The values of `LINE_METRICS` and `CHARACTER_METRICS`."""
+    """The values of `LINE_METRICS` and `CHARACTER_METRICS`, if every line has its end."""
     marks = outline.translate(None, _SPACE + _CONTINUATION)
-    breaks = marks.count(b"\n")
-    lines = breaks + 1 if outline else 0
+    lines = marks.count(b"\n")
     filled = len(marks.split())
     code = len(marks.translate(None, _COMMENT).split())
     mixed = code + len(marks.translate(None, _CODE).split()) - filled

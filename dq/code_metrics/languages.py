@@ -37,7 +37,8 @@ class Grammar:
     names: dict[str, list[str]]
     arms: frozenset[str]
     wrappers: frozenset[str]
-    not_parameters: frozenset[str]
+    not_names: frozenset[str]
+    not_parameters: frozenset[bytes]
     has_overloads: bool
 
 
@@ -97,6 +98,7 @@ def grammar(name: str) -> Grammar:
         facts["names"],
         frozenset(facts.get("arms", ())),
         frozenset(facts.get("wrappers", ())),
-        frozenset(facts.get("not_parameters", ())),
+        frozenset(facts.get("not_names", ())),
+        frozenset(map(str.encode, facts.get("not_parameters", ()))),
         facts.get("has_overloads", False),
     )

@@ -1,16 +1,18 @@
 """The metrics of one source file and of its functions."""
 
+import re
 from dataclasses import dataclass
 from itertools import chain
 from typing import Any
 
 from dq.code_metrics import characters, halstead, names, tokens
-from dq.code_metrics.languages import grammar, language_of
+from dq.code_metrics.languages import described, grammar, language_of
 
-# A larger file is generated or data, and its tree would take some 50 times its size.
-LARGEST_PARSED = 2_000_000
+# In bytes. Larger files are generated or data, and would take many times their size in memory.
+LARGEST_PARSED, LARGEST_COUNTED = 2_000_000, 20_000_000
 # Git calls a file binary if it has a NUL this early.
 _SNIFFED = 8000
+_INDENT = re.compile(rb"\n(?:[ \t\f\r]+|\\\r?\n)*")
 
 TEXT_METRICS = (*characters.LINE_METRICS, *characters.CHARACTER_METRICS)
 _SYNTAX_METRICS = ("cyclomatic_complexity", "call_pairs", *halstead.COUNTS, *halstead.DERIVED)
@@ -29,14 +31,14 @@ class SourceMetrics:
 
 
 def measure(path: str, source: bytes) -> SourceMetrics:
-    """Measure any bytes. A binary file has no metrics, and unparsed text only `TEXT_METRICS`.
+    """Measure any bytes. Binary and huge files have no metrics, and other text `TEXT_METRICS`.
 
     >>> [row] = measure("a.py", b"def sign(x):\\n    return 1 if x > 0 else -1\\n").functions
     >>> row["function"], row["last_line"], row["cyclomatic_complexity"]
     ('sign', 2, 2)
     """
     file: dict[str, Any] = dict.fromkeys(FILE_COLUMNS)
-    if _is_binary(source):
+    if not _is_counted(source):
         return SourceMetrics(file, [])
     language, units, outline = _read(path, source)
     file.update(zip(TEXT_METRICS, characters.counts(outline), strict=True))
@@ -53,19 +55,28 @@ def measure(path: str, source: bytes) -> SourceMetrics:
 
 def code_lines(path: str, source: bytes) -> set[int]:
     """The numbers, from 1, of the lines that `loc_total` counts: neither blank nor all comment."""
-    return set() if _is_binary(source) else characters.lines_with_code(_read(path, source)[2])
+    return characters.lines_with_code(_read(path, source)[2]) if _is_counted(source) else set()
 
 
-def _is_binary(source: bytes) -> bool:
-    return b"\0" in source[:_SNIFFED]
+def _is_counted(source: bytes) -> bool:
+    return len(source) <= LARGEST_COUNTED and b"\0" not in source[:_SNIFFED]
+
+
+def _parsed_as(path: str, text: bytes) -> str | None:
+    language = language_of(path)
+    if not language or len(text) > LARGEST_PARSED:
+        return None
+    # Code nests no deeper than it has distinct indents.
+    limit = described(language).get("most_indents")
+    return None if limit and len(set(_INDENT.findall(text))) > limit else language
 
 
 def _read(path: str, source: bytes) -> tuple[str | None, list[tokens.Unit], bytes]:
     text = source.decode("utf-8-sig", "replace").encode().replace(b"\r\n", b"\n")
-    text = text.removesuffix(b"\n")
-    language = language_of(path) if len(text) <= LARGEST_PARSED else None
-    # C's directives and Go's statements need the end of their line.
-    units = tokens.units(text + b"\n", grammar(language)) if language else []
+    if text and not text.endswith(b"\n"):
+        text += b"\n"
+    language = _parsed_as(path, text)
+    units = tokens.units(text, grammar(language)) if language else []
     comments = chain.from_iterable(unit.comments for unit in units)
     return language, units, characters.outline(text, comments)
 
@@ -88,12 +99,14 @@ def _function_row(unit: tokens.Unit, outline: bytes, language: str) -> dict[str,
     edges = [node.start_byte, *(edge for each in unit.inner for edge in each.node.byte_range)]
     edges.append(node.end_byte)
     pieces = (outline[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
+    # One symbol stands for each function inside, so that its line is still code.
+    own = characters.SYMBOL.join(pieces).removesuffix(b"\n") + b"\n"
+    end_row, end_column = node.end_point
     values = (
         unit.name,
         node.start_point[0] + 1,
-        node.end_point[0] + 1,
-        # One symbol stands for each function inside, so that its line is still code.
-        *characters.counts(characters.SYMBOL.join(pieces)),
+        end_row + (end_column > 0),
+        *characters.counts(own),
         *_syntax_counts([unit]),
         len(names.parameters(node, grammar(language))),
     )

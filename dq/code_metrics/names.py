@@ -6,8 +6,9 @@ from tree_sitter import Node
 
 from dq.code_metrics.languages import Grammar
 
-ANONYMOUS = "<lambda>"
-_LONGEST_PART = 100
+_ANONYMOUS = "<lambda>"
+# These keep the cost linear in generated code, which can nest without end.
+_LONGEST_PART, _MOST_ANCESTORS = 100, 50
 
 
 def local_name(
@@ -17,19 +18,25 @@ def local_name(
 
     None for a declaration, and for a lambda that is only a part of the enclosing function.
     """
-    if _is_declaration(function):
+    if _is_declaration(function, grammar):
         return None
     own = _parts(function, grammar)
+    if not grammar.not_names.isdisjoint(own):
+        return None
     if own and grammar.has_overloads and _parameter_list(function, grammar):
         types = (_type(nodes, grammar) for nodes in parameters(function, grammar))
         own[-1] += f"({', '.join(types)})"
-    holder = next(node for node in reversed(ancestors) if node.type not in grammar.wrappers)
-    if not own and (holder == ancestors[0] or holder.type not in grammar.names):
-        if is_nested:
-            return None
-        own = [ANONYMOUS]
-    scopes = [part for node in ancestors[1:] for part in _parts(node, grammar)]
-    return ".".join(scopes + own) or ANONYMOUS
+    around = ancestors[-_MOST_ANCESTORS:][1:]
+    if not own:
+        holders = [node for node in around if node.type not in grammar.wrappers]
+        if not (holders and _parts(holders[-1], grammar)):
+            if is_nested:
+                return None
+            own = [_ANONYMOUS]
+    scopes = [
+        part for node in around if node.type in grammar.names for part in _parts(node, grammar)
+    ]
+    return ".".join(scopes + own)
 
 
 def parameters(function: Node, grammar: Grammar) -> list[list[Node]]:
@@ -49,12 +56,15 @@ def parameters(function: Node, grammar: Grammar) -> list[list[Node]]:
 
 
 def _is_parameter(node: Node, grammar: Grammar) -> bool:
-    is_code = node.is_named and not node.is_extra
-    return is_code and grammar.not_parameters.isdisjoint((node.type, _text(node)))
+    return node.is_named and not node.is_extra and node.text not in grammar.not_parameters
 
 
-def _is_declaration(function: Node) -> bool:
-    if function.child_by_field_name("body"):
+def _is_declaration(function: Node, grammar: Grammar) -> bool:
+    field = function.child_by_field_name
+    if field("type") and field("declarator") and not _parameter_list(function, grammar):
+        # `class SOME_MACRO Name { … }` reads as a function.
+        return True
+    if field("body"):
         return False
     last = function
     while last.child_count:
@@ -63,27 +73,26 @@ def _is_declaration(function: Node) -> bool:
 
 
 def _parameter_list(function: Node, grammar: Grammar) -> Node | None:
-    holders = [function, *_unwrapped(function.child_by_field_name("declarator"), grammar)]
-    for holder in reversed(holders):
-        for field in ("parameters", "parameter"):
-            if found := holder.child_by_field_name(field):
-                return found
-    return None
+    found = function.child_by_field_name("parameters") or function.child_by_field_name("parameter")
+    for declarator in _unwrapped(function.child_by_field_name("declarator"), grammar):
+        found = declarator.child_by_field_name("parameters") or found
+    return found
 
 
 def _type(nodes: list[Node], grammar: Grammar) -> str:
     """A parameter's text from its type up to its name."""
     parameter = nodes[-1]
     if not parameter.child_count:
-        return _text(nodes[0]) if nodes[1:] else "_"
-    declarator = parameter.child_by_field_name("declarator")
-    *_, name = _unwrapped(declarator or parameter, grammar)
-    if name == parameter:
-        name = parameter.child_by_field_name("name") or parameter.children[-1]
-    kind = parameter.child_by_field_name("type") or parameter.named_child(0) or parameter
-    start = kind.start_byte - parameter.start_byte
-    end = max(name.start_byte, kind.end_byte) - parameter.start_byte
-    return "".join((parameter.text or b"")[start:end].decode(errors="replace").split())
+        # C#'s `params T[] rest` is a type and a name, side by side.
+        return _tidy(nodes[0].text)
+    kind = parameter.child_by_field_name("type")
+    name = parameter.child_by_field_name("declarator") or parameter.child_by_field_name("name")
+    if not kind:
+        # Java's `String... rest` has no fields.
+        kind, name = [parameter, parameter, *parameter.named_children][-2:]
+    end = max(kind.end_byte, *(node.start_byte for node in _unwrapped(name or kind, grammar)))
+    text = (parameter.text or b"")[: end - parameter.start_byte]
+    return _tidy(text[kind.start_byte - parameter.start_byte :]).replace(" ", "")
 
 
 def _parts(node: Node, grammar: Grammar) -> list[str]:
@@ -95,7 +104,9 @@ def _parts(node: Node, grammar: Grammar) -> list[str]:
                 found = found.child(int(step)) if int(step) < found.child_count else None
             elif found:
                 found = found.child_by_field_name(step)
-        parts += [_text(name) for name in list(_unwrapped(found, grammar))[-1:]]
+        parts += [
+            _tidy(name.text).replace("::", ".") for name in list(_unwrapped(found, grammar))[-1:]
+        ]
     return [part for part in parts if part]
 
 
@@ -108,5 +119,5 @@ def _unwrapped(node: Node | None, grammar: Grammar) -> Iterator[Node]:
         node = node.child_by_field_name("declarator") or node.named_child(0)
 
 
-def _text(node: Node) -> str:
-    return " ".join((node.text or b"").decode(errors="replace").split())[:_LONGEST_PART]
+def _tidy(text: bytes | None) -> str:
+    return " ".join((text or b"").decode(errors="replace").split())[:_LONGEST_PART]

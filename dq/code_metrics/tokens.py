@@ -11,6 +11,7 @@ from dq.code_metrics.languages import (
     COMMENT,
     DECISION,
     FUNCTION,
+    IGNORED,
     LITERAL,
     OPERATOR,
     PLAIN,
@@ -42,10 +43,11 @@ def units(source: bytes, grammar: Grammar) -> list[Unit]:
     seen: Counter[str] = Counter()
     while waiting:
         unit = waiting.pop()
+        _walk(unit, source, grammar)
+        # After the walk, so that a new namesake does not rename the functions within this one.
         seen[unit.name] += 1
         if seen[unit.name] > 1:
             unit.name += f"#{seen[unit.name]}"
-        _walk(unit, source, grammar)
         found.append(unit)
         waiting += reversed(unit.inner)
     return found
@@ -73,7 +75,7 @@ def _walk(unit: Unit, source: bytes, grammar: Grammar) -> None:
             add_operand(source[node.start_byte : node.end_byte])
         elif role == OPERATOR:
             add_operator(kind)
-        elif _count(unit, node, role, ancestors, source, grammar) and down():
+        elif role != IGNORED and _count(unit, node, role, ancestors, source, grammar) and down():
             ancestors.append(node)
             continue
 
