@@ -12,8 +12,7 @@ import typer
 from dq import __version__, spelling
 from dq.cli import checks, datasets, experiments, ingest, reports
 from dq.cli.interrupts import stop_queries_on_ctrl_c
-from dq.cli.printing import print_error, printing_notes
-from dq.errors import DqError
+from dq.cli.printing import CLOSED_PIPE, prepare_streams, print_error, printing_notes
 
 app = typer.Typer(
     help="Cleanse, validate and learn from software defect data, in SQL views over DuckDB.",
@@ -51,9 +50,19 @@ def main() -> None:
     atexit.register(gc.freeze)
     spelling.on_command_line = True
     stop_queries_on_ctrl_c()
+    prepare_streams()
     try:
         with printing_notes():
             app(prog_name="dq")
-    except (DqError, OSError) as error:
+    except SystemExit as stop:
+        # Typer exits with 1 on a closed pipe too, and on the EOFError of a file that is cut short.
+        if isinstance(stop.__context__, BrokenPipeError):
+            sys.exit(CLOSED_PIPE)
+        if not isinstance(stop.__context__, typer.Abort):
+            raise
+        print_error(stop.__context__)
+    except KeyboardInterrupt:
+        sys.exit(130)
+    except BaseException as error:  # A panic in Polars is no Exception.
         print_error(error)
-        sys.exit(2)
+    sys.exit(2)

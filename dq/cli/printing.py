@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
+import io
 import logging
 import os
 import shutil
 import sys
 import textwrap
+import traceback
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from logging.handlers import MemoryHandler
 from typing import TYPE_CHECKING
 
 from dq.cli.options import FormatName
+from dq.errors import DqError
 from dq.phrases import printable
 from dq.progress import closing_log, log
 
@@ -21,7 +24,7 @@ if TYPE_CHECKING:
 
     from dq.presentation.cells import Cells
 
-_CLOSED_PIPE = 141
+CLOSED_PIPE = 141
 _MOST_ROWS = 2000
 
 
@@ -71,8 +74,22 @@ def printing_notes() -> Iterator[None]:
         waiting.flush()
 
 
-def print_error(error: Exception) -> None:
-    _print_note(f"Error: {error}")
+def print_error(error: BaseException) -> None:
+    """Say what went wrong, with a traceback if dq did not foresee it."""
+    with suppress(OSError):
+        if isinstance(error, DqError | OSError):
+            _print_note(f"Error: {error}")
+        else:
+            traceback.print_exception(error)
+            _print_note("Error: dq failed in a way that it did not expect.")
+
+
+def prepare_streams() -> None:
+    """Files and pipes get UTF-8, as a code page lacks most letters. A terminal keeps its own."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            encoding = None if stream.isatty() else "utf-8"
+            stream.reconfigure(encoding=encoding, errors="backslashreplace")
 
 
 def _laid_out(table: Cells, format: str, title: str = "") -> str:
@@ -88,7 +105,7 @@ def _write(text: str) -> None:
     except BrokenPipeError:
         # Python flushes once more on exit, and would complain there.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        sys.exit(_CLOSED_PIPE)
+        sys.exit(CLOSED_PIPE)
 
 
 class _NotePrinter(logging.Handler):
