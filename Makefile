@@ -1,35 +1,44 @@
 PYTHON ?= python3
-BIN := .venv/bin
+VENV ?= .venv
+BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 
-.PHONY: demo test lint bench
+# Tests that take under a minute and compile little.
+QUICK := dq/ingestion dq/readers tests/test_imports.py tests/test_streams.py \
+	$(addprefix tests/readers/test_,$(addsuffix .py,arff delimited frames json workbooks)) \
+	tests/ingestion/test_exports.py tests/validation/test_validate.py
 
-demo: .venv/.dq
+.PHONY: demo test quick lint bench
+
+demo: $(VENV)/.dq
 	$(BIN)/dq demo
 
-test: .venv/.test .venv/duckdb-1.4
-	DQ_OLD_SHELL=$(CURDIR)/.venv/duckdb-1.4/bin/duckdb $(BIN)/python -m pytest -n auto
+test: $(VENV)/.test $(VENV)/duckdb-1.4
+	DQ_OLD_SHELL=$(abspath $(VENV))/duckdb-1.4/bin/duckdb $(BIN)/python -m pytest -n auto
 
-lint: .venv/.lint
+quick: $(VENV)/.test
+	$(BIN)/python -m pytest -n auto $(QUICK)
+
+lint: $(VENV)/.lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/sqlfluff lint sql benchmarks
 
-bench: .venv/.bench
+bench: $(VENV)/.bench
 	$(BIN)/python benchmarks/run.py $(JOBS)
 
 $(BIN)/python:
-	$(PYTHON) -m venv .venv
+	$(PYTHON) -m venv $(VENV)
 
-.venv/.dq: pyproject.toml constraints.txt | $(BIN)/python
+$(VENV)/.dq: pyproject.toml constraints.txt | $(BIN)/python
 	$(INSTALL) --editable .
 	@touch $@
 
-.venv/.test .venv/.lint .venv/.bench: .venv/.%: pyproject.toml constraints.txt | $(BIN)/python
+$(VENV)/.test $(VENV)/.lint $(VENV)/.bench: $(VENV)/.%: pyproject.toml constraints.txt | $(BIN)/python
 	$(INSTALL) --editable '.[$*]'
 	@touch $@
 
 # The oldest shell that must open dq's files.
-.venv/duckdb-1.4: | $(BIN)/python
+$(VENV)/duckdb-1.4: | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --target $@ 'duckdb-cli==1.4.*'

@@ -11,8 +11,8 @@ import dq
 
 
 def skip_or_fail(reason):
-    """Skip for want of something that `.ci/run` provides; in CI that is a failure."""
-    if os.environ.get("CI"):
+    """Skip for want of something that `.ci/run` provides; there, that is a failure."""
+    if os.environ.get("DQ_NO_SKIPS"):
         pytest.fail(reason)
     pytest.skip(reason)
 
@@ -27,6 +27,11 @@ def pytest_configure():
     if os.environ.get("DQ_DATA"):
         os.environ["DQ_DATA"] = str(Path(os.environ["DQ_DATA"]).resolve())
     os.environ.pop("DQ_DB", None)
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("posix") and os.name != "posix":
+        pytest.skip("needs a POSIX system")
 
 
 @pytest.fixture(autouse=True)
@@ -111,7 +116,9 @@ def run():
 
     def run(*arguments, status=0, **options):
         command = [sys.executable, "-m", "dq", *map(str, arguments)]
-        done = subprocess.run(command, capture_output=True, text=True, check=False, **options)
+        done = subprocess.run(
+            command, capture_output=True, encoding="utf-8", check=False, **options
+        )
         assert "Traceback" not in done.stderr, done.stderr
         assert done.returncode == status, done.stderr
         if "json" in arguments and done.stdout:

@@ -34,6 +34,7 @@ def examples(page):
 
 
 @pytest.mark.parametrize("page", [*filter(examples, PAGES)], ids=lambda page: page.name)
+@pytest.mark.posix
 def test_the_examples_run(page, sample, monkeypatch, request):
     monkeypatch.setenv("PATH", sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"])
     names = {"__name__": "__example__"}

@@ -1,11 +1,10 @@
 """dq installed outside its checkout, with the SQL, suites and sample inside the package."""
 
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
-
-import pytest
 
 CHECKOUT = Path(__file__).parents[1]
 
@@ -15,20 +14,27 @@ def pip(*arguments):
     subprocess.run([sys.executable, "-m", "pip", *map(str, arguments), *offline], check=True)
 
 
-@pytest.mark.parametrize("origin", ["wheel", "git"])
-def test_the_demo_runs_from_an_installed_package(origin, needs, tmp_path):
-    if origin == "wheel":
-        pip("wheel", CHECKOUT, "--wheel-dir", "wheels")
-        source = next(Path("wheels").glob("*.whl"))
-    else:
-        needs((CHECKOUT / ".git").exists(), "needs a git checkout")
-        source = f"git+{CHECKOUT.as_uri()}"
-    pip("install", source, "--target", "installed")
-    assert not list(Path("installed").rglob("*.duckdb"))
+def test_the_demo_runs_from_a_wheel_and_from_a_git_url(needs, tmp_path):
+    needs((CHECKOUT / ".git").exists(), "needs a git checkout")
+    pip("wheel", CHECKOUT, "--wheel-dir", "wheels")
+    [wheel] = Path("wheels").glob("dq_toolkit-*.whl")
+    installed = tmp_path / "installed"
+    environment = os.environ | {
+        "PYTHONPATH": str(installed),
+        "DQ_DATA": "nowhere",
+        "NUMBA_CACHE_DIR": str(tmp_path / "compiled"),
+    }
+    for out, source in (("of_wheel", wheel), ("of_git", f"git+{CHECKOUT.as_uri()}")):
+        pip("install", source, "--target", installed, "--no-compile")
+        assert not list(installed.rglob("*.duckdb"))
+        # With the same paths and times, the second demo need not compile the same code again.
+        for file in installed.rglob("*.py"):
+            os.utime(file, (1e9, 1e9))
 
-    environment = os.environ | {"PYTHONPATH": str(tmp_path / "installed"), "DQ_DATA": "nowhere"}
-    code = "import dq; print(dq.__file__)"
-    found = subprocess.check_output([sys.executable, "-c", code], env=environment, text=True)
-    assert found.startswith(str(tmp_path))
-    subprocess.run(["installed/bin/dq", "demo", "--out", "demo"], env=environment, check=True)
-    assert list(Path("demo").rglob("index.html"))
+        code = "import dq; print(dq.__file__)"
+        found = subprocess.check_output([sys.executable, "-c", code], env=environment, text=True)
+        assert found.startswith(str(installed))
+        command = shutil.which("dq", path=installed / "bin")
+        subprocess.run([command, "demo", "--out", out], env=environment, check=True)
+        assert list(Path(out).rglob("index.html"))
+        shutil.rmtree(installed)

@@ -8,16 +8,47 @@ on:
 permissions:
   contents: read
 
+defaults:
+  run:
+    shell: bash
+
 jobs:
-  ci:
+  lint:
     runs-on: ubuntu-latest
-    container: python:3.11-bookworm
     steps:
       - uses: actions/checkout@v4
-      # The test data is not dq's to distribute. docs/architecture.md says what the archive holds.
-      - name: Fetch the test data
-        env:
-          ARCHIVE: ${{ vars.DQ_TEST_DATA_URL }}
-        run: curl --fail --silent --show-error --location "$ARCHIVE" | tar -xz -C "$RUNNER_TEMP"
-      - run: git config --global --add safe.directory '*'
-      - run: DQ_DATA="$RUNNER_TEMP/data" .ci/run
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.11"
+      - run: make lint
+
+  test:
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [ubuntu-latest, macos-latest, windows-latest]
+        python: ["3.11", "3.14"]
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 60
+    env:
+      DQ_DATA: ${{ github.workspace }}/dq-data
+      # For the files that the tests themselves write.
+      PYTHONUTF8: "1"
+    steps:
+      - run: git config --global core.autocrlf false
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: ${{ matrix.python }}
+      - run: python -m pip install --constraint constraints.txt --editable '.[test]'
+      - uses: actions/cache@v4
+        with:
+          path: dq-data
+          key: data-${{ runner.os }}-${{ hashFiles('data/collections.csv') }}
+      # Tests that need other data, or a program that is not installed, skip.
+      - name: Download the collections
+        run: |
+          for name in nasa_mdp jureczko jira aeeem relink softlab; do
+            dq ingest --collection "$name" --db "$RUNNER_TEMP/$name-download.duckdb"
+          done
+      - run: python -m pytest -n auto

@@ -2,7 +2,6 @@
 
 import os
 import random
-import resource
 import shutil
 import signal
 import subprocess
@@ -14,6 +13,9 @@ import pytest
 
 import dq
 from dq import bundled
+
+resource = pytest.importorskip("resource", reason="needs a POSIX system")
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="watches processes through /proc")
 
 DQ = [sys.executable, "-m", "dq"]
 SAMPLE = bundled.DATA / "sample"

@@ -45,6 +45,7 @@ def can_be_written(shell):
 
 @pytest.mark.parametrize("read_only", [True, False])
 @pytest.mark.parametrize("operation", [dq.datasets, dq.folds])
+@pytest.mark.posix
 def test_a_connection_of_the_same_process_keeps_its_lock(sample, shell, read_only, operation):
     with duckdb.connect("dq.duckdb", read_only=read_only):
         with suppress(dq.DqError):

@@ -54,6 +54,7 @@ def test_two_workers_each_get_the_arrays_once_and_give_one_threads_results(clien
         assert (copies, tasks > 1) == (1, True)
 
 
+@pytest.mark.posix
 def test_killing_a_worker_on_the_way_changes_no_result(client, on_one_thread, monkeypatch):
     pids, killed, add = list(client.run(os.getpid).values()), [], recording.Recording.add
 

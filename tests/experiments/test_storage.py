@@ -54,6 +54,7 @@ def computed(monkeypatch):
     return methods
 
 
+@pytest.mark.posix
 def test_a_killed_experiment_resumes_to_the_results_of_an_unbroken_one(computed):
     shutil.copy("dq.duckdb", "unbroken.duckdb")
     assert subprocess.run([sys.executable, "-c", KILLED], check=False).returncode == -signal.SIGKILL

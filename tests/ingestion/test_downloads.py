@@ -85,7 +85,7 @@ def test_only_a_passing_error_is_tried_again(server, faults, requests):
     assert (server.requests, KEPT.exists()) == (requests, 429 in faults)
 
 
-@pytest.mark.skipif(os.name == "nt", reason="Windows has no umask")
+@pytest.mark.posix
 def test_a_download_is_as_readable_as_the_umask_allows(server):
     before = os.umask(0o027)
     try:
