@@ -65,6 +65,11 @@ class ColumnOptions(TypedDict, total=False):
     ]
     header: Annotated[bool, Usage(if_false="The first row is data.")]
     sheet: Annotated[str | None, Usage("NAME", "A workbook's sheet, if not the largest.")]
+    encoding: Annotated[str | None, Usage("NAME", "A text file's encoding, such as cp1250.")]
+    level: Annotated[
+        str | None,
+        Usage("LEVEL", "Of a file that mixes them, only its file, class or function rows."),
+    ]
     names: Annotated[
         str | os.PathLike[str] | Mapping[str, str] | None,
         Usage("FILE", "Your own metric names: a CSV of name,metric."),

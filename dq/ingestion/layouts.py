@@ -86,14 +86,11 @@ def of_header(header: Collection[str]) -> Layout:
     return best
 
 
-def of_first_line(path: Path) -> Layout | None:
-    """The layout of a tool that writes no header, if the file begins as that tool's do."""
-    for layout in map(_read, _files().values()):
-        if pattern := layout.facts.get("first_line"):
-            with path.open(encoding="utf-8-sig", errors="replace") as file:
-                if re.match(pattern, file.readline(10_000)):
-                    return layout
-    return None
+def of_first_row(cells: Iterable[str]) -> Layout | None:
+    """The layout of a tool that writes no header, if its rows are like this one."""
+    line = ",".join(cell.strip() for cell in cells)
+    known = (layout for layout in map(_read, _files().values()) if "first_line" in layout.facts)
+    return next((layout for layout in known if re.match(layout.facts["first_line"], line)), None)
 
 
 @cache

@@ -8,10 +8,11 @@ from dq.database import Connection
 from dq.database.scripts import quoted
 from dq.errors import DqError
 from dq.ingestion import effort, name_hints
-from dq.ingestion.layouts import Layout, matching
+from dq.ingestion.layouts import LEVELS, Layout, matching
 from dq.ingestion.raw_columns import RawColumn, find
 from dq.ingestion.roles import Roles
 from dq.notes import ingestion as notes
+from dq.spelling import option
 
 
 def naming_columns(
@@ -29,10 +30,25 @@ def naming_columns(
     return _likely_names(texts)
 
 
-def level(module: Sequence[RawColumn], layout: Layout) -> str | None:
-    """Whether rows are functions, classes, files or changes, if anything tells."""
+def level(
+    module: Sequence[RawColumn], stated: Sequence[str], layout: Layout, options: ColumnOptions
+) -> str | None:
+    """Whether all rows are functions, classes, files or changes. `stated` is what they say."""
     by_name = name_hints.module_level(module[-1].canonical) if module else None
-    return layout.facts.get("level") or by_name or None
+    found = list(stated) or [layout.facts.get("level") or by_name]
+    known = [each for each in found if each in LEVELS]
+    if (chosen := options.get("level")) and chosen not in known:
+        raise DqError(
+            f"No row is known to be a {chosen}. "
+            + (f"Its levels: {', '.join(known)}." if known else f"Leave out {option('level')}.")
+        )
+    return known[0] if known and len(found) == 1 else None
+
+
+def at_level(module: list[RawColumn], level: str | None, options: ColumnOptions) -> list[RawColumn]:
+    """Those of the columns that rows of one level need: a file is named by its path alone."""
+    paths = [column for column in module if name_hints.module_level(column.canonical) == "file"]
+    return paths if paths and level == "file" and not options.get("module") else module
 
 
 def effort_sql(

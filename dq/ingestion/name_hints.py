@@ -31,15 +31,18 @@ _PATTERNS: dict[Hint, str] = {
     "class": r"class | label | target | outcome",
     "project": r"(project|system|product|repo|repository|dataset)(_?name)? | name",
     "id": r"""
-        (.*_)?(id|uid|uuid|guid|hash|sha|sha1) | unnamed | index | idx | key | row | commit
+        (?!(release|version)_?id$)(.*_)?(id|uid|uuid|guid|hash|sha|sha1)
+        | unnamed | index | idx | key | row | commit
         | (row|transaction|commit|module|class|file|method|bug|change|issue|project)_?(id|no|nr)
         | (row|serial|record)_?(num|number|names?) | path
         | ((start|begin|end)_?)?(line|column|col)(_?(no|nr|number|start|begin|end))?
+        | line_(no|number)_of_.*
         | (file|class|method|module|package|function|plugin)(_?(name|path))?
     """,
     "version": r"""
+        (?!revision_?n(o|r|um|umber)$)
         ((project|product|release|app|software)_?)?(version|release|revision|build)
-        (_?(no|nr|num|number|name))? | ver
+        (_?(id|no|nr|num|number|name))? | ver
     """,
     "date": r"""
         (?!is_|has_|.*_to_date)(.*_|commit|author|release)?(date|datetime|timestamp)(_unix.*)?
@@ -47,12 +50,13 @@ _PATTERNS: dict[Hint, str] = {
     """,
     "forecast": r"(.*_)?(predicted|prediction|probability|proba)(_.*)?",
     "history": rf"""
-        pre | (is_?)?fix(es)? | (?!post|future|next).*bug_?fix(es|ing|_.*)?
+        pre | revision_?n(o|r|um|umber) | (is_?)?fix(es)?
+        | (?!post|future|next).*bug_?fix(es|ing|_.*)?
         | (?=.*({_BUG}|fix))((.*_)?{_PAST}(_.*)? | .*until.* | .*_to_date)
         | {_PAST}(release)?{_BUG}s?
     """,
     "property": r"""
-        .*(find|spot)_?bugs.* | (halstead|delivered).* | constructor
+        .*(find|spot)_?bugs.* | (.*_)?halstead.* | delivered.* | constructor
         | (is|has)?_?(abstract|final|static|public|interface|test|inner|java_?doc|merge|generated)
     """,
     "outcome": r"""
@@ -64,7 +68,8 @@ _COMPILED = {hint: re.compile(pattern, re.VERBOSE) for hint, pattern in _PATTERN
 
 SIZES = re.compile(
     r"(loctotal)|(loc)|([stn]|nc)loc|(countlinecode)"
-    r"|((?:ckoo|total|source|physical)?(?:numberof|num|noof)?linesofcode|tlocsum)|(numberoflines)"
+    r"|((?:ckoo|total|source|physical)?(?:numberof|num|noof)?lines(?:of)?code|tlocsum)"
+    r"|((?:aggregate)?slocphysical|physicalsloc)|(numberoflines)"
     r"|(locexecutable|lloc|.*logicallinesofcode|countline|lines|size|lt)"
 )
 """The keys of size metrics. An earlier group is a better measure."""
@@ -83,9 +88,10 @@ CHURN = [
 ]
 """The names of the lines that a change adds, and of those that it deletes."""
 
+_NAME = r"_?(full_?|(fully_?)?qualified_?)?name"
 _MODULES = {
-    "function": r"(function|method)(_?name)?",
-    "class": r"(qualified_?)?class(_?name)?",
+    "function": rf"(function|method)({_NAME}|_?signature)?",
+    "class": rf"(qualified_?)?class({_NAME})?",
     "file": r"(source_?)?file(_?(name|path))? | (rel(ative)?_?)?path",
     "": r"(module|package|component|entity|long|qualified)(_?name)? | name(_?\d)?",
     "change": r"commit(_?(id|hash|sha))? | hash | sha1?",

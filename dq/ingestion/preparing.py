@@ -1,7 +1,9 @@
 """One source becomes schemas with `raw` and `prepared`, and rows in the catalogue."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from dq import readers
@@ -30,10 +32,21 @@ from dq.notes import ingestion as notes
 from dq.spelling import option
 
 
-def read_file(con: Connection, file: Any, name: str, options: ColumnOptions) -> None:
-    """Read one file or frame into a scratch database as the one dataset `name`."""
-    given = given_options.checked(options, ColumnOptions)
-    prepare(con, sources.single(file, name), given | {"by": False})
+def read_file(
+    con: Connection, file: Any, name: str, options: ColumnOptions, *, one_project: bool = False
+) -> None:
+    """Read one file or frame into a scratch database as the one dataset `name`.
+
+    Of a file that mixes levels, that is the rows of one. Likewise for projects, with `one_project`.
+    """
+    source, given = sources.single(file, name), given_options.checked(options, ColumnOptions)
+    with _examined(con, source, given) as (loaded, decided), scripts.using(con, name):
+        columns, layout = list(decided.roles), decided.layout
+        owner = splitting.project_column(columns, decided.module) if one_project else None
+        if part := splitting.one_part(con, name, columns, owner, layout, given):
+            splitting.keep_rows(con, part)
+            notes.one_part(source.origin, part.rows, loaded.rows, part.level, part.group)
+        recording.record(con, source, loaded, decided, given, part)
     create_modules(con, name)
 
 
@@ -44,47 +57,61 @@ def prepare(
 
     The result is their names. Only those of `replaced` may be the names of present schemas.
     """
+    with _examined(con, source, options) as (loaded, decided):
+        with scripts.using(con, source.name):
+            columns, layout = list(decided.roles), decided.layout
+            by = splitting.keys(con, columns, decided.module, decided.level, layout, options)
+            _warn_of_releases(source.name, decided, by, options)
+            if not by:
+                recording.record(con, source, loaded, decided, options)
+                return [source.name]
+            parts = splitting.parts(con, source.name, by, layout, options.get("level"))
+        for part in parts:
+            splitting.copy_rows(con, source.name, part, may_exist=part.name in replaced)
+            with scripts.using(con, part.name):
+                recording.create_prepared(con, decided.label, decided.roles)
+                recording.record(con, source, loaded, decided, options, part)
+    views.drop(con, source.name)
+    is_optional = any(column.listed_in != "level_column" for column in by)
+    notes.split(source.name, [column.name for column in by], len(parts), is_optional=is_optional)
+    return [part.name for part in parts]
+
+
+@contextmanager
+def _examined(
+    con: Connection, source: Source, options: IngestOptions
+) -> Iterator[tuple[readers.Loaded, Decisions]]:
+    """Load the whole source and decide on its columns. An error in the block names the source."""
     con.execute(f"create schema if not exists {quoted(source.name)}")
     loaded, layout = _load(con, source, options)
     notes.how_read(source.name, loaded.notes)
     try:
         with scripts.using(con, source.name):
             decided = _decide(con, source.name, loaded, layout, options)
-            by = splitting.keys(con, list(decided.roles), decided.module, decided.level, options)
-            _warn_of_releases(source.name, decided, by, options)
-            if not by:
-                recording.record(con, source, loaded, decided, options)
-                return [source.name]
-            parts = splitting.parts(con, source.name, by, layout)
-        for part in parts:
-            splitting.copy_rows(con, source.name, part, may_exist=part.name in replaced)
-            with scripts.using(con, part.name):
-                recording.create_prepared(con, decided.label, decided.roles)
-                recording.record(con, source, loaded, decided, options, part)
+        yield loaded, decided
     except DqError as error:
         raise DqError(f"{source.origin}: {error}") from error
-    views.drop(con, source.name)
-    notes.split(source.name, [column.name for column in by], len(parts))
-    return [part.name for part in parts]
 
 
 def _load(con: Connection, source: Source, options: IngestOptions) -> tuple[readers.Loaded, Layout]:
-    """Create `raw`. A layout gives the names of its columns if its tool writes none."""
-    if chosen := options.get("layout"):
-        layout: Layout | None = layouts.named(str(chosen))
-    else:
-        layout = layouts.of_first_line(source.path) if source.path else None
-    header = layout.facts.get("header", []) if layout else []
-    raw = quoted(source.name, "raw")
-    loaded = readers.load(
-        con,
-        source.content,
-        raw,
-        header=options.get("header", True) and not header,
-        text=[*given_options.identifiers(options), *several(options.get("drop"))],
-        sheet=options.get("sheet"),
+    """Create `raw`. A layout gives the names of its columns if the file has none."""
+    layout = layouts.named(str(chosen)) if (chosen := options.get("layout")) else None
+    raw, has_header = quoted(source.name, "raw"), options.get("header", True)
+    text = [*given_options.identifiers(options), *several(options.get("drop"))]
+    sheet, encoding = options.get("sheet"), options.get("encoding")
+    load = partial(
+        readers.load, con, source.content, raw, text=text, sheet=sheet, encoding=encoding
     )
-    if layout and header:
+    try:
+        loaded = load(header=has_header)
+    except DqError as error:
+        if not isinstance(error.__cause__, readers.NoHeader):
+            raise
+        layout = layout or layouts.of_first_row(error.__cause__.cells)
+        if not (layout and "header" in layout.facts):
+            raise
+        loaded, has_header = load(header=False), False
+    if layout and not has_header and (header := layout.facts.get("header")):
         if len(header) != len(loaded.columns):
             raise DqError(
                 f"{source.origin} has {len(loaded.columns)} columns, but the layout {layout.name} "
@@ -119,7 +146,7 @@ def _decide(
 
     undecided = [column for column, role in assigned.items() if not role.tells_of_label]
     module = module_facts.naming_columns(undecided, layout, options)
-    level = module_facts.level(module, layout)
+    level = module_facts.level(module, splitting.levels(con, columns, layout), layout, options)
     time = times.choose_time(con, assigned, level, loaded.rows, layout, options, bool(label))
     assigned = roles.with_identifiers(assigned, module, time and time.column)
     size = roles.size(assigned, layout, options)

@@ -10,7 +10,7 @@ from dq import bundled
 _RELEASE = re.compile(
     r"(v|r|rc|rel|ver|version|release)?\d.*|version|release|init|initial|final|alpha|beta|old|new"
     r"|(train(ing)?|test(ing)?|valid(ation)?|holdout)(set|data)?\d*|[0-9a-f]{7,40}"
-    r"|clean|cleaned|copy|weka"
+    r"|clean|cleaned|copy|full|weka"
     r"|class(es)?|files?|methods?|packages?|metrics|total"
 )
 # A number after one of these tells projects apart, not releases.

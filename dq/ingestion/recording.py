@@ -7,7 +7,7 @@ from dq.column_options import IngestOptions
 from dq.database import Connection, catalog, scripts
 from dq.database.scripts import quoted
 from dq.errors import DqError
-from dq.ingestion import editions, projects, roles, sources, splitting, times
+from dq.ingestion import editions, module_facts, projects, roles, sources, splitting, times
 from dq.ingestion.label_choice import Label
 from dq.ingestion.layouts import Layout
 from dq.ingestion.raw_columns import RawColumn, only_value
@@ -90,6 +90,8 @@ def record(
     if group and projects.is_release(group) and not is_numbered:
         version = version or group
     time, released = times.of_dataset(con, decided.time, decided.level, options)
+    level = (part and part.level) or decided.level
+    module = module_facts.at_level(decided.module, level, options)
     dataset = {
         "dataset": name,
         "project": project,
@@ -98,16 +100,16 @@ def record(
         "label": label and label.name,
         "positive": label and label.positive,
         "size": decided.size and metrics[decided.size],
-        "identifiers": roles.identifiers(decided.roles, decided.module, options),
+        "identifiers": roles.identifiers(decided.roles, module, options),
         "options": json.dumps(options),
         "edition": edition and edition.name,
         "edition_note": edition and edition.note,
-        "level": (part and part.level) or decided.level,
+        "level": level,
         "released": released,
         "release_name": projects.release_name(titles or [name], project, version, bool(part)),
         "is_synthetic": sources.is_sample(source),
         "layout": decided.layout.name,
-        "module_columns": [column.name for column in decided.module] or None,
+        "module_columns": [column.name for column in module] or None,
         "time_column": time and time.column.name,
         "time_format": time and time.format,
         "effort_sql": decided.effort_sql,

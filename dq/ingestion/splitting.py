@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from dq.column_options import IngestOptions, several
 from dq.database import Connection, catalog, scripts
@@ -11,10 +11,13 @@ from dq.database.scripts import quoted
 from dq.errors import DqError
 from dq.ingestion.layouts import Layout
 from dq.ingestion.raw_columns import RawColumn, find
+from dq.phrases import some
 from dq.spelling import option
 
 MOST_PARTS = 500
 _MOST_RELEASES = 100
+_USUAL_LEVELS = ("file", "class", "function")
+"""Files come first, as they hold all the code and none holds another."""
 
 
 @dataclass(frozen=True)
@@ -47,17 +50,26 @@ def version_column(columns: Sequence[RawColumn]) -> RawColumn | None:
     return next((column for column in named if column.text), None)
 
 
+def levels(con: Connection, columns: Sequence[RawColumn], layout: Layout) -> list[str]:
+    """What the layout's `level_column` says that rows are, if the file has it."""
+    kinds = [column for column in columns if column.listed_in == "level_column"][:1]
+    query = f"select distinct {_key(kinds)}[1] from raw order by all limit {MOST_PARTS}"
+    values = [value for (value,) in con.execute(query).fetchall()] if kinds else []
+    return list(dict.fromkeys(layout.level_of(value) or value for value in values))
+
+
 def keys(
     con: Connection,
     columns: Sequence[RawColumn],
     module: Sequence[RawColumn],
     level: str | None,
+    layout: Layout,
     options: IngestOptions,
 ) -> list[RawColumn]:
     """The columns to split `raw` by: those that the user names, and those that call for it."""
-    chosen = options.get("by")
+    chosen, kinds = options.get("by"), _mixing_levels(con, columns, layout)
     if chosen is False:
-        return []
+        return kinds
     found = [find(columns, name) for name in several(chosen)]
     project, version = project_column(columns, module), version_column(columns)
     if project and not options.get("project") and _has_groups(con, project):
@@ -67,11 +79,12 @@ def keys(
         query = scripts.text("ingestion/recurring_modules.sql")
         naming = list({column.name for column in (*found, *module)})
         found += [version] * con.execute(query, [naming, version.name]).fetchall()[0][0]
-    found += [c for c in columns if c.listed_in == "level_column" and _has_groups(con, c)]
-    return list(dict.fromkeys(found))
+    return list(dict.fromkeys([*found, *kinds]))
 
 
-def parts(con: Connection, whole: str, by: Sequence[RawColumn], layout: Layout) -> list[Part]:
+def parts(
+    con: Connection, whole: str, by: Sequence[RawColumn], layout: Layout, only_level: str | None
+) -> list[Part]:
     """The datasets that `raw` holds, in file order."""
     spellings = con.execute(
         f"select {_key(by)}, count(*) from raw group by all order by min(row_id) "
@@ -97,7 +110,44 @@ def parts(con: Connection, whole: str, by: Sequence[RawColumn], layout: Layout) 
         values, counts = zip(*group, strict=True)
         level = layout.level_of(kind)
         found.append(Part(name, by, list(values), sum(counts), level, next(others, None)))
-    return found
+    is_by_level = any(column.listed_in == "level_column" for column in by)
+    return [part for part in found if not (is_by_level and only_level) or part.level == only_level]
+
+
+def one_part(
+    con: Connection,
+    name: str,
+    columns: Sequence[RawColumn],
+    owner: RawColumn | None,
+    layout: Layout,
+    options: IngestOptions,
+) -> Part | None:
+    """The rows of one level, and of one project of `owner`. None if `raw` holds no others."""
+    by, project = _mixing_levels(con, columns, layout), options.get("project")
+    if owner and _has_groups(con, owner):
+        owners = [part.group or "unknown" for part in parts(con, name, [owner], layout, None)]
+        if not project:
+            raise DqError(
+                f"It holds several projects: {some(owners)}. Choose one, as in "
+                f"{option('project', owners[0])}. Any other name takes them all as one."
+            )
+        if catalog.dataset_name(project) in map(catalog.dataset_name, owners):
+            by = [owner, *by]
+    if not by:
+        return None
+    found = parts(con, name, by, layout, options.get("level"))
+    if project and owner in by:
+        wanted = catalog.dataset_name(project)
+        found = [part for part in found if catalog.dataset_name(part.group or "unknown") == wanted]
+    if not found:
+        raise DqError(f"No row of {project} is a {options.get('level')}.")
+    usual = (part for level in _USUAL_LEVELS for part in found if part.level == level)
+    return replace(next(usual, found[0]), name=name)
+
+
+def keep_rows(con: Connection, part: Part) -> None:
+    """Delete from `raw` the rows that are not the part's."""
+    con.execute(f"delete from raw where not list_contains(?, {_key(part.by)})", [part.spellings])
 
 
 def copy_rows(con: Connection, whole: str, part: Part, *, may_exist: bool) -> None:
@@ -114,6 +164,14 @@ def copy_rows(con: Connection, whole: str, part: Part, *, may_exist: bool) -> No
         f"where list_contains(?, {_key(part.by)}) order by row_id",
         [part.spellings],
     )
+
+
+def _mixing_levels(
+    con: Connection, columns: Sequence[RawColumn], layout: Layout
+) -> list[RawColumn]:
+    """The column of levels, if there are several. Their rows would count the same code again."""
+    is_mixed = len(levels(con, columns, layout)) > 1
+    return [column for column in columns if column.listed_in == "level_column" and is_mixed][:1]
 
 
 def _has_groups(con: Connection, column: RawColumn) -> bool:

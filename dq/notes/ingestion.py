@@ -67,11 +67,16 @@ def not_metrics(dataset: str, columns: str) -> None:
     )
 
 
-def split(name: str, columns: Sequence[str], parts: int) -> None:
-    log.info(
-        f"{name}: split by {listed(columns)} into {counted(parts, 'dataset')}. "
-        f"{option('by', False)} keeps it whole."
+def split(name: str, columns: Sequence[str], parts: int, *, is_optional: bool) -> None:
+    whole = f" {option('by', False)} keeps it whole." if is_optional else ""
+    log.info(f"{name}: split by {listed(columns)} into {counted(parts, 'dataset')}.{whole}")
+
+
+def one_part(origin: str, rows: int, of_rows: int, level: str | None, project: str | None) -> None:
+    which = " and ".join(
+        filter(None, [project and f"project {project}", level and f"level {level}"])
     )
+    log.info(f"{origin}: took {rows:,} of its {of_rows:,} rows, those of {which or 'one kind'}.")
 
 
 def several_releases(dataset: str, column: str, remedy: str) -> None:

@@ -127,7 +127,7 @@ def predict(
 
 def _read(con: Connection, file: Any, options: ColumnOptions) -> tuple[DatasetRows, pl.Series]:
     """The file as `dq ingest` would read it, and a name for each of its modules."""
-    ingestion.read_file(con, file, "input", options)
+    ingestion.read_file(con, file, "input", options, one_project=True)
     views.take_sample(con, "input")
     frame = scripts.frame(con, "from input.prepared order by row_id")
     dataset = catalog.described(con, ["input"])[0]

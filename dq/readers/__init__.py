@@ -14,11 +14,12 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
-from tempfile import TemporaryDirectory
+from tempfile import gettempdir
 from typing import Any
 
 from duckdb import DuckDBPyConnection
 
+from dq import scratch_folders
 from dq.errors import DqError
 from dq.readers import archives, frames, limits
 from dq.readers.archives import MDP_METRICS
@@ -38,21 +39,25 @@ def load(
     header: bool = True,
     text: Collection[str] = (),
     sheet: str | None = None,
+    encoding: str | None = None,
 ) -> Loaded:
     """Create `table`, a quoted name, from a path or a Polars, pandas or Arrow frame.
 
     It has `row_id` and then every column of `source`. Without `header`, the first row of a CSV
     file or a sheet is data too. Columns named in `text` are VARCHAR whatever they hold. `sheet`
-    chooses among those of a workbook. After a `DqError`, roll back the transaction.
+    chooses among those of a workbook, and `encoding` is that of a text file. After a `DqError`,
+    roll back the transaction.
     """
     if not isinstance(source, str | os.PathLike):
         with located("The frame", "row"):
             return frames.load_frame(source, LoadRequest(con, table, text))
     path = Path(source)
-    with _readable(path), TemporaryDirectory(prefix="dq-") as scratch:
+    with _readable(path), scratch_folders.reserved(Path(gettempdir()), "reading") as scratch:
+        scratch.mkdir(mode=0o700)
         size = path.stat().st_size
         limits.check_bytes(size)
-        return _load_file(path, LoadRequest(con, table, text, header, sheet, size, Path(scratch)))
+        request = LoadRequest(con, table, text, header, sheet, encoding, size, scratch)
+        return _load_file(path, request)
 
 
 def stem(path: Path) -> str:

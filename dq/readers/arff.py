@@ -35,7 +35,7 @@ class _Attribute:
 
 
 def load(path: Path, request: LoadRequest) -> Loaded:
-    text = decoding.decoded(path)
+    text = decoding.decoded(path, request.encoding)
     lines = enumerate(text.lines(), 1)
     relation, attributes = _header(lines)
     rows = _rows(lines, attributes, text, request.packed_size)

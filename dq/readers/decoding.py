@@ -1,5 +1,6 @@
 """A file of bytes as lines of text."""
 
+import codecs
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -10,6 +11,7 @@ import chardet
 
 from dq.readers import limits
 from dq.readers.faults import Fault
+from dq.spelling import option
 
 # A table holds too little prose to tell rare code pages from these.
 _ENCODINGS = {
@@ -31,18 +33,26 @@ _ENCODINGS = {
 _SAMPLE_BYTES = 200_000
 _CHUNK = 1 << 20
 _REMEDY = "Save it in UTF-8."
+# chardet takes no prior, and a few accents fit several code pages about as well.
+_ODDS = {"cp1252": 2.4}
+_FOR_TWO_LETTERS = ("utf-8", "utf-8-sig", "cp1252", "cp1250", "cp1254")
+"""One or two bytes past ASCII are accents. A word in any other script has more."""
 
 
 @dataclass(frozen=True)
 class TextFile:
     path: Path
     encoding: str
+    is_guessed: bool
 
     @property
     def notes(self) -> list[str]:
-        name = _ENCODINGS[self.encoding]
-        note = f"Read the text as {name}. If its letters look wrong, save the file in UTF-8."
-        return [] if name == "UTF-8" else [note]
+        if not self.is_guessed or (name := _ENCODINGS[self.encoding]) == "UTF-8":
+            return []
+        remedy = option("encoding", "cp1250" if self.encoding == "cp1252" else "cp1252")
+        return [
+            f"Read the text as {name}. If its letters look wrong, name another, as in {remedy}."
+        ]
 
     def open(self) -> TextIO:
         """The text, with every kind of line end as a line feed."""
@@ -64,20 +74,36 @@ class TextFile:
             except UnicodeError as error:
                 raise Fault(
                     f"it starts as {self.encoding} text, but holds other bytes soon after line "
-                    f"{number}. {_REMEDY}"
+                    f"{number}. Save it in UTF-8, or name its {option('encoding')}."
                 ) from error
 
 
-def decoded(path: Path) -> TextFile:
-    encoding = chardet.detect(
-        _telling_words(path),
+def decoded(path: Path, encoding: str | None) -> TextFile:
+    """The file in `encoding`, or else in the one that it is likeliest to have."""
+    if encoding:
+        return TextFile(path, _codec(encoding), is_guessed=False)
+    sample = _telling_words(path)
+    is_slight = b"\0" not in sample and sum(byte > 127 for byte in set(sample)) <= 2
+    guesses = chardet.detect_all(
+        sample,
+        ignore_threshold=True,
         max_bytes=_SAMPLE_BYTES,
-        include_encodings=_ENCODINGS,
+        include_encodings=_FOR_TWO_LETTERS if is_slight else _ENCODINGS,
         compat_names=False,
-    )["encoding"]
-    if encoding is None:
+    )
+    best = max(guesses, key=lambda each: each["confidence"] * _ODDS.get(each["encoding"] or "", 1))
+    if best["encoding"] is None:
         raise Fault(f"it is not text, whatever its name says. {_REMEDY}")
-    return TextFile(path, encoding)
+    return TextFile(path, best["encoding"], is_guessed=True)
+
+
+def _codec(name: str) -> str:
+    try:
+        "a".encode(name)
+    except (LookupError, ValueError) as error:
+        raise Fault(f"there is no encoding {name!r}. Give one such as cp1252 or gbk.") from error
+    # This one reads UTF-8 with or without a byte-order mark.
+    return "utf-8-sig" if codecs.lookup(name).name == "utf-8" else name
 
 
 def _telling_words(path: Path) -> bytes:

@@ -20,7 +20,7 @@ _SAMPLE_CHARACTERS = 1_000_000
 
 
 def load(path: Path, request: LoadRequest) -> Loaded:
-    text, has_header = decoding.decoded(path), request.has_header
+    text, has_header = decoding.decoded(path, request.encoding), request.has_header
     lines = text.lines()
     head = _sample(lines)
     if head and (hint := re.fullmatch(r'(?i)"?sep=([,;:|\t])"?[,;\t]*\s*', head[0])):

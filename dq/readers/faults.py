@@ -37,6 +37,10 @@ class NoRows(Fault):
 class NoHeader(Fault):
     """A table that starts with data, which a caller that knows its columns may load headless."""
 
+    def __init__(self, problem: str, line: int, cells: Sequence[str]) -> None:
+        super().__init__(problem, line)
+        self.cells = cells
+
 
 @contextmanager
 def located(source: str, unit: str = "line") -> Iterator[None]:

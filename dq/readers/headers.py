@@ -124,7 +124,7 @@ def _take_header(head: list[Row], notes: list[str]) -> list[str]:
             raise NoHeader(
                 "it holds numbers where the column names should be. Add a header, or read every "
                 f"row as data with {option('header', False)}.",
-                head[start][0],
+                *head[start],
             )
         start = above[-1]
     if start:
@@ -133,7 +133,7 @@ def _take_header(head: list[Row], notes: list[str]) -> list[str]:
     del head[: start + 1]
     if not head:
         raise NoRows("it has a header but no rows.")
-    header, width = rows[start][: _extent(rows[start])], max(len(row) for _, row in head)
+    header, width = rows[start][: _extent(rows[start])], mode(len(row) for _, row in head)
     if header[width:] and _BANNER.match(header[width]):
         notes.append(f"Skipped the banner that ends the header: {shown(header[width])}.")
         return header[:width]

@@ -16,7 +16,7 @@ _EXAMPLE = 'Save it as a list of records, such as [{"file": "a.c", "loc": 10}].'
 
 
 def load_lines(path: Path, request: LoadRequest) -> Loaded:
-    text = decoding.decoded(path)
+    text = decoding.decoded(path, request.encoding)
     if next(filter(str.strip, text.lines()), "").lstrip().startswith("["):
         return load_document(path, request)
     return _store(lambda: _lines(text), text.notes, request)
@@ -28,7 +28,7 @@ def load_document(path: Path, request: LoadRequest) -> Loaded:
             f"it is over {limits.JSON_BYTES // 10**6} MB, the most that dq reads as one document. "
             "Save it as JSON Lines, with a name that ends in .jsonl."
         )
-    text = decoding.decoded(path)
+    text = decoding.decoded(path, request.encoding)
     with text.open() as file:
         try:
             document = _parsed(file.read())

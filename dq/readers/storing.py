@@ -27,6 +27,7 @@ class LoadRequest:
     text: Collection[str]
     has_header: bool = True
     sheet: str | None = None
+    encoding: str | None = None
     packed_size: int = 0
     """Of the file that the user has, which limits what it may unpack to."""
     scratch: Path = Path()

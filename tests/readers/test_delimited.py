@@ -232,6 +232,32 @@ def test_a_common_code_page_is_read_as_written_and_named(read, encoding, names, 
     assert table.notes[0].startswith(f"Read the text as {said}")
 
 
+@pytest.mark.parametrize(
+    "names", ["é", "Müller", "Größe", "µs", "€", "café naïve", "André Métrique Données año©"]
+)
+def test_a_few_accents_are_western_european(read, names):
+    table = read(("file,loc\n" + "".join(f"{n},1\n" for n in names.split())).encode("cp1252"))
+    assert table.rows == [(name, 1) for name in names.split()]
+    assert table.notes[0].startswith("Read the text as Windows-1252")
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.csv", "file,loc\nЯ,1\n"),
+        ("a.jsonl", '{"file": "Я", "loc": 1}'),
+        ("a.arff", "@relation a\n@attribute file string\n@attribute loc real\n@data\nЯ,1\n"),
+    ],
+)
+def test_the_user_can_settle_the_encoding_as_the_note_says(read, refusal, name, text):
+    assert "encoding" in read(text.encode("cp1251"), name).notes[0]
+    for encoding, saved in (("windows-1251", "cp1251"), ("UTF8", "utf-8-sig")):
+        table = read(text.encode(saved), name, encoding=encoding)
+        assert (table.rows, table.notes) == ([("Я", 1)], ())
+    assert "holds other bytes" in refusal(text.encode("cp1251"), name, encoding="utf-8")
+    assert "no encoding 'hex'" in refusal(text, name, encoding="hex")
+
+
 def test_a_last_row_of_nothing_but_sums_is_skipped_and_a_doubtful_one_refused(read, refusal):
     table = read("name,loc,bug,none\na,1,0,0\nb,2,1,0\nTotal,3,1,0\n")
     assert table.rows == [("a", 1, 0, 0), ("b", 2, 1, 0)]

@@ -36,7 +36,7 @@ def proofs(monkeypatch):
         ("a.csv", (HEADER + BODY).replace("\n", ",\r\n").encode("utf-8-sig")),
         ("a.csv", ('A "title\n\n' + HEADER + BODY).encode("utf-16")),
         ("a.csv", (HEADER + BODY).replace(",", " ; ").replace(".", ",")),
-        ("a [1]*?'.csv", HEADER + BODY),
+        pytest.param("a [1]*?'.csv", HEADER + BODY, marks=pytest.mark.posix),
         ("a.arff", ARFF + BODY),
     ],
     ids=["plain", "from Windows", "UTF-16 with a title", "European", "odd name", "ARFF"],

@@ -39,7 +39,7 @@ def as_european(header, rows):
         return text + "0" * ("," in text[-4:-3] and "e" not in text)
 
     spelt_rows = [[spelt(v) if isinstance(v, float) else v for v in row] for row in rows]
-    return as_text(header, spelt_rows, delimiter=";").encode("utf-8-sig"), "a.csv"
+    return as_text(header, spelt_rows, delimiter=";").encode("cp1252"), "a.csv"
 
 
 def as_arff(header, rows, sparse=False):
