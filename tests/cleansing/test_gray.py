@@ -118,7 +118,7 @@ def test_a_dataset_with_no_metric_left_still_has_its_views(ingest_csv, text):
 
 def test_a_metric_may_have_any_name_that_the_sql_uses(ingest_csv):
     words = set(re.findall(r"[a-z]\w*", scripts.text("rules") + scripts.text("recipes/gray")))
-    own = {"row_id", "defective", "bug"} | metric_names.known_metrics()
+    own = {"row_id", "defective", "bug"} | set(metric_names.known_kinds())
     metrics = ["breaks_count", *sorted(w for w in words - own if not w.startswith("breaks_"))]
     rows = [",".join([str(n)] * len(metrics)) + f",{n % 2}" for n in (1, 2, 3, 3)]
     ingest_csv("d", "\n".join([",".join([*metrics, "bug"]), *rows]), keep=metrics, label="bug")
