@@ -41,7 +41,7 @@ def read_file(
     """
     source, given = sources.single(file, name), given_options.checked(options, ColumnOptions)
     with _examined(con, source, given) as (loaded, decided), scripts.using(con, name):
-        columns, layout = list(decided.roles), decided.layout
+        columns, layout = decided.not_metrics, decided.layout
         owner = splitting.project_column(columns, decided.module) if one_project else None
         if part := splitting.one_part(con, name, columns, owner, layout, given):
             splitting.keep_rows(con, part)
@@ -59,7 +59,7 @@ def prepare(
     """
     with _examined(con, source, options) as (loaded, decided):
         with scripts.using(con, source.name):
-            columns, layout = list(decided.roles), decided.layout
+            columns, layout = decided.not_metrics, decided.layout
             by = splitting.keys(con, columns, decided.module, decided.level, layout, options)
             _warn_of_releases(source.name, decided, by, options)
             if not by:

@@ -35,6 +35,11 @@ class Decisions:
     time: TimeColumn | None
     effort_sql: str | None
 
+    @property
+    def not_metrics(self) -> list[RawColumn]:
+        """The columns that could say whose rows they are."""
+        return [column for column, role in self.roles.items() if role.name != "metric"]
+
 
 def create_prepared(con: Connection, label: Label | None, assigned: Roles) -> None:
     """Create the view in the current schema."""
@@ -74,7 +79,7 @@ def record(
     name, label, columns = (part or source).name, decided.label, list(decided.roles)
     metrics = roles.named_metrics(decided.roles)
     edition = editions.recognise(con, part.rows if part else loaded.rows, metrics.values())
-    owner = splitting.project_column(columns, decided.module)
+    owner = splitting.project_column(decided.not_metrics, decided.module)
     group = part.group if part else None
     is_by_owner = part and owner in part.by
     # Projects that a file merely numbers are still different ones.

@@ -51,11 +51,12 @@ def version_column(columns: Sequence[RawColumn]) -> RawColumn | None:
 
 
 def levels(con: Connection, columns: Sequence[RawColumn], layout: Layout) -> list[str]:
-    """What the layout's `level_column` says that rows are, if the file has it."""
+    """What the layout's `level_column` says that rows are, if it names any level."""
     kinds = [column for column in columns if column.listed_in == "level_column"][:1]
     query = f"select distinct {_key(kinds)}[1] from raw order by all limit {MOST_PARTS}"
     values = [value for (value,) in con.execute(query).fetchall()] if kinds else []
-    return list(dict.fromkeys(layout.level_of(value) or value for value in values))
+    found = list(dict.fromkeys(layout.level_of(value) or value for value in values))
+    return found if any(map(layout.level_of, values)) else []
 
 
 def keys(
