@@ -33,12 +33,14 @@ def measure_all(
 
     `blobs` is read in this thread, a batch at a time.
     """
+    size = 0
     for batch in _batches(blobs):
-        yield _frames(batch, _measured(batch, jobs))
+        size += sum(len(source) for _, _, source in batch)
+        yield _frames(batch, _measured(batch, jobs if size >= _WORTH_PROCESSES else 1))
 
 
 def _measured(batch: list[Blob], jobs: int) -> list[SourceMetrics]:
-    if jobs == 1 or sum(len(source) for _, _, source in batch) < _WORTH_PROCESSES:
+    if jobs == 1:
         return [measure(path, source) for _, path, source in batch]
     from joblib import Parallel, delayed  # It loads NumPy.
 
