@@ -15,6 +15,7 @@ from dq.measures import Floats, auc
 ALPHA = 0.05
 # Values that differ by rounding alone must tie: 0.3 - 0.1 is not 0.2 in floats.
 _DECIMALS = 12
+_NEGLIGIBLE_D = 0.2
 
 
 @dataclass(frozen=True)
@@ -103,6 +104,32 @@ def ranking(values: ArrayLike) -> Ranking:
         p_value=float(stats.chi2.sf(statistic, methods - 1)),
         critical_difference=float(q) * math.sqrt(methods * (methods + 1) / (12 * datasets)),
     )
+
+
+def scott_knott(values: ArrayLike) -> list[int]:
+    """Each method's group by Scott-Knott ESD, from 1 for the best. `values` is as for `ranking`.
+
+    After the R package ScottKnottESD of Tantithamthavorn et al. It needs one complete dataset.
+
+    >>> scott_knott([[0.1, 0.50, 0.51], [0.2, 0.70, 0.69]])
+    [2, 1, 1]
+    """
+    table = _complete(values)
+    means = table.mean(axis=0).round(_DECIMALS)
+    variances = table.var(axis=0, ddof=min(1, len(table) - 1))
+
+    def groups(run: list[int]) -> list[list[int]]:
+        best, worst = run[0], run[-1]
+        gap, deviation = means[best] - means[worst], math.sqrt(variances[[best, worst]].mean())
+        if not gap or gap < _NEGLIGIBLE_D * deviation:
+            return [run]
+        sizes, sums = np.arange(1, len(run)), (means[run] - means[run].mean()).cumsum()[:-1]
+        cut = 1 + int((sums**2 / sizes + sums**2 / sizes[::-1]).argmax())
+        return groups(run[:cut]) + groups(run[cut:])
+
+    found = groups(np.argsort(-means, kind="stable").tolist())
+    numbers = {method: number for number, group in enumerate(found, start=1) for method in group}
+    return [numbers[method] for method in range(len(means))]
 
 
 def _wilcoxon(differences: Floats) -> float:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from pathlib import PureWindowsPath
 
 _HEADINGS = {
     "auc": "AUC",
@@ -22,6 +23,8 @@ _HEADINGS = {
     "popt_bugs": "Popt by bugs",
     "recall_at_20": "Recall at 20 %",
     "row_count": "Rows",
+    "scott_knott": "Scott-Knott",
+    "sha256": "SHA-256",
     "W/T/L": "W/T/L",
 }
 
@@ -80,3 +83,12 @@ def listed(names: Sequence[str], most: int = 20) -> str:
 
 def synthetic(datasets: Sequence[str]) -> str:
     return f"Synthetic data ({some(datasets, 2)}): no result on it says anything of real software."
+
+
+def file_name(source: str) -> str:
+    r"""Without its folders, which can name a person, whichever system wrote them.
+
+    >>> file_name("/home/ada/shop.csv"), file_name(r"C:\Users\ada\shop.csv")
+    ('shop.csv', 'shop.csv')
+    """
+    return PureWindowsPath(source).name

@@ -126,3 +126,48 @@ def run():
         return done
 
     return run
+
+
+@pytest.fixture(scope="module")
+def browser(needs):
+    """Chromium, which starts no traffic of its own."""
+    from playwright.sync_api import sync_playwright
+
+    found = shutil.which("chromium") or shutil.which("chromium-browser")
+    quiet = ("background-networking", "component-update", "sync", "quic")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(
+            executable_path=needs(found, "needs Chromium on the PATH"),
+            args=["--no-first-run", *(f"--disable-{feature}" for feature in quiet)],
+        )
+
+
+@pytest.fixture(scope="session")
+def phone_faults():
+    """`phone_faults(tab)` lists what makes its page hard to read at 390 pixels."""
+
+    def faults(tab):
+        tab.set_viewport_size({"width": 390, "height": 800})
+        return tab.evaluate((Path(__file__).parent / "reporting/phone_faults.js").read_text())
+
+    return faults
+
+
+@pytest.fixture
+def overfull(needs):
+    """`overfull(folder)` sets its LaTeX tables in an article, and lists the lines too wide."""
+
+    def overfull(folder):
+        tables = "".join(rf"\input{{{file}}}\par " for file in sorted(folder.rglob("*.tex")))
+        assert tables
+        Path("paper.tex").write_text(
+            rf"\documentclass{{article}}\usepackage[T1]{{fontenc}}\usepackage{{booktabs}}"
+            rf"\begin{{document}}{tables}\end{{document}}"
+        )
+        pdflatex = needs(shutil.which("pdflatex"), "needs pdflatex")
+        command = [pdflatex, "-halt-on-error", "-draftmode", "paper.tex"]
+        done = subprocess.run(command, capture_output=True, text=True, check=False)
+        assert done.returncode == 0, done.stdout
+        return [line for line in done.stdout.splitlines() if r"Overfull \hbox" in line]
+
+    return overfull

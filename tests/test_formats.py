@@ -51,7 +51,7 @@ def test_markdown_renders_any_text_as_that_text_in_one_cell(text):
 @given(awkward)
 def test_latex_leaves_no_special_character_bare(text):
     row = (
-        formats.as_latex(cells.plain(pl.DataFrame({"a": [text]})))
+        formats.FOR_READERS["latex"](cells.plain(pl.DataFrame({"a": [text]})))
         .splitlines()[4]
         .removesuffix(r" \\")
     )

@@ -1,16 +1,18 @@
-"""`dq compare`: the methods of a stored experiment, tested against each other."""
+"""`dq compare`: the methods of stored experiments, tested against each other."""
 
+from collections.abc import Iterable
 from dataclasses import asdict
 from itertools import combinations
 
 import polars as pl
 
 from dq import comparison, database, defaults, measures
-from dq.analysis import means, stored
+from dq.analysis import means, merging, stored
 from dq.database import Location
 from dq.errors import DqError, unknown
 from dq.notes import analysis as notes
 from dq.phrases import heading
+from dq.spelling import option
 
 SCHEMA = pl.Schema(
     dict.fromkeys(("method", "against", "measure"), pl.String)
@@ -19,34 +21,52 @@ SCHEMA = pl.Schema(
     | dict.fromkeys(("p_holm", "rank", "against_rank", "mean", "against_mean"), pl.Float64)
     | {"shared_datasets": pl.Int64, "is_synthetic": pl.Boolean}
 )
+RANKS_SCHEMA = pl.Schema(
+    {"method": pl.String, "mean": pl.Float64, "scott_knott": pl.Int64, "rank": pl.Float64}
+    | {"measure": pl.String, "shared_datasets": pl.Int64, "is_synthetic": pl.Boolean}
+)
 
 
 def compare(
-    experiment: int | None = None,
+    experiment: int | Iterable[int] | None = None,
     *,
     measure: str = defaults.MEASURE,
     against: str | None = None,
+    ranks: bool = False,
     db: Location = None,
 ) -> pl.DataFrame:
     """Test the methods of a stored experiment, by default the last, against each other.
 
     A row for each pair, with one value per dataset: Wilcoxon's signed-rank test with Holm's
-    correction, Cohen's d, Cliff's delta, and both methods' means and mean ranks.
+    correction, Cohen's d, Cliff's delta, and both methods' means and mean ranks. With `ranks`,
+    a row for each method instead, best first, with its mean and its Scott-Knott ESD group.
+
+    Several experiments must have scored the same rows. Methods of one name whose scores differ
+    are then known by their experiment, as `naive@1` and `naive@2`.
     """
     measure = choose_measure(measure)
+    if ranks and against:
+        raise DqError(f"Give {option('ranks', True)} or {option('against')}, not both.")
     with database.reading(db) as con:
-        found = stored.experiment(con, experiment)
-        medians = stored.medians(con, found["experiment"])
-    number = found["experiment"]
-    if not found["is_finished"]:
-        raise DqError(f"Experiment {number} was interrupted. Run its command again to finish it.")
-    methods, ranks = ranking(medians, measure)
+        chosen = experiment if isinstance(experiment, Iterable) else [experiment]
+        found = {row["experiment"]: row for row in (stored.experiment(con, n) for n in chosen)}
+        if not found:
+            raise DqError("The selection of experiments is empty. Give None for the last one.")
+        for number in (number for number, row in found.items() if not row["is_finished"]):
+            raise DqError(
+                f"Experiment {number} was interrupted. Run its command again to finish it."
+            )
+        medians = merging.medians(con, list(found))
+    methods, overall = ranking(medians, measure)
     if len(methods) < 2:
-        raise DqError(f"Fewer than two methods of experiment {number} have a value of {measure}.")
-    tested = pairs(medians, measure, against)
+        raise DqError(f"Fewer than two methods have a value of {measure}.")
+    if ranks and not overall.datasets:
+        raise DqError(f"On no dataset do all methods have a value of {measure}, to rank them by.")
+    tested = groups(medians, measure) if ranks else pairs(medians, measure, against)
     notes.synthetic(sorted(set(medians.filter("is_synthetic")["dataset"])))
-    notes.out_of_date(number, found["stale_reason"])
-    notes.ranks(number, measure, ranks.datasets, ranks.p_value, ranks.critical_difference)
+    for number, row in found.items():
+        notes.out_of_date(number, row["stale_reason"])
+    notes.ranks(list(found), measure, overall)
     return tested
 
 
@@ -66,6 +86,22 @@ def ranking(medians: pl.DataFrame, measure: str) -> tuple[list[str], comparison.
     """The methods, and their mean ranks in that order on the datasets where all have a value."""
     scores = means.by_dataset(medians, measure).drop("dataset")
     return scores.columns, comparison.ranking(means.sign(measure) * scores.to_numpy())
+
+
+def groups(medians: pl.DataFrame, measure: str) -> pl.DataFrame:
+    """The methods from the best mean down, on the datasets where all have a value."""
+    methods, ranks = ranking(medians, measure)
+    scores = means.by_dataset(medians, measure).drop("dataset").drop_nulls()
+    table = pl.select(
+        method=pl.Series(methods),
+        mean=pl.Series(scores.mean().row(0)),
+        scott_knott=pl.Series(comparison.scott_knott(means.sign(measure) * scores.to_numpy())),
+        rank=pl.Series(ranks.mean_ranks),
+        measure=pl.lit(measure),
+        shared_datasets=ranks.datasets,
+        is_synthetic=medians["is_synthetic"].any(),
+    )
+    return table.cast(RANKS_SCHEMA).sort(-means.sign(measure) * pl.col("mean"), maintain_order=True)
 
 
 def pairs(medians: pl.DataFrame, measure: str, against: str | None = None) -> pl.DataFrame:

@@ -152,21 +152,29 @@ def experiment(
 @app.command(epilog="Example: dq compare --measure auc --against manual_down --format latex")
 def compare(
     experiment: Annotated[
-        int | None, Argument(metavar="[EXPERIMENT]", help="Its number; the last one if not given.")
+        list[int] | None,
+        Argument(metavar="[N]...", help="Experiments on the same data; the last if not given."),
     ] = None,
     measure: Measure = defaults.MEASURE,
     against: Annotated[
         str | None, Option(metavar="METHOD", help="Test each method against this one alone.")
     ] = None,
+    ranks: Annotated[
+        bool, Option("--ranks", help="Rank the methods in groups, by Scott-Knott ESD.")
+    ] = False,
     db: Db = None,
     format: Format = "table",
 ) -> None:
-    """Test the methods of a stored experiment against each other."""
+    """Test the methods of stored experiments against each other."""
     from dq.analysis.comparing import compare
     from dq.presentation import score_tables
 
-    pairs = compare(experiment, measure=measure, against=against, db=db)
-    show_titled(pairs, format, score_tables.of_comparison(pairs, against, narrow=format == "latex"))
+    found = compare(experiment or None, measure=measure, against=against, ranks=ranks, db=db)
+    if ranks:
+        show_titled(found, format, score_tables.of_ranks(found))
+    else:
+        narrow = format == "latex"
+        show_titled(found, format, score_tables.of_comparison(found, against, narrow=narrow))
 
 
 @app.command(epilog="Example: dq leak-cost mc1 pc5 --learner random_forest")

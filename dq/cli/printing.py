@@ -56,7 +56,7 @@ def show_titled(result: pl.DataFrame, format: FormatName, titled: Mapping[str, C
         _write("\n".join(_laid_out(table, format, title) for title, table in titled.items()))
         # A table that goes into a paper leaves its notes behind.
         if format in formats.REMARKS and "is_synthetic" in result and result["is_synthetic"].any():
-            _write(formats.REMARKS[format].format("These results rest on synthetic data."))
+            _write(formats.REMARKS[format].format(formats.SYNTHETIC))
 
 
 @contextmanager

@@ -18,6 +18,7 @@ from dq import database, defaults
 from dq.analysis import stored
 from dq.database import Connection, Location, scripts
 from dq.errors import DqError
+from dq.experiments import provenance
 from dq.experiments.plan import Study, Trial
 from dq.experiments.rows import UNLABELLED_STAGES
 from dq.experiments.tasks import Outcome
@@ -37,6 +38,8 @@ class Recording:
     trials: Sequence[Trial]
     description: dict[str, Any]
     recipe_versions: dict[str, str]
+    origins: dict[str, str]
+    """How each dataset was made, as JSON."""
     results: list[dict[str, Any]]
     """All that exist. The first `written` of them are in the database."""
     written: int
@@ -56,7 +59,8 @@ class Recording:
         description = _describe(con, command, study, versions)
         number = _find(con, description["fingerprint"])
         results = stored.results(con, number).to_dicts() if number else []
-        return cls(db, study, trials, description, versions, results, len(results))
+        origins = provenance.of_datasets(con, [each.name for each in study.datasets], study.design)
+        return cls(db, study, trials, description, versions, origins, results, len(results))
 
     def add(self, outcome: Outcome) -> None:
         self.results += outcome.results
@@ -118,6 +122,7 @@ class Recording:
                 "rows": len(each.defective),
                 "defective": int(each.defective.sum()),
                 "is_synthetic": each.dataset.is_synthetic,
+                "provenance": self.origins[each.name],
             }
             for each in self.study.datasets
         ]
@@ -183,7 +188,8 @@ def _describe(
     salt = secrets.token_hex() if own else None
     rows = [(each.digest(), recipe_versions.get(each.name)) for each in study.datasets]
     everything = repr([description, libraries, salt, rows, scripts.version("experiments")])
-    return description | {"fingerprint": hashlib.sha256(everything.encode()).hexdigest()[:24]}
+    fingerprint = hashlib.sha256(everything.encode()).hexdigest()[:24]
+    return description | {"fingerprint": fingerprint, "versions": provenance.versions()}
 
 
 def _find(con: Connection, fingerprint: str) -> int | None:

@@ -72,6 +72,14 @@ def named(name: str) -> Layout:
     return _read(files[name])
 
 
+def users_text(name: str) -> str | None:
+    """What the file of a user's own layout holds: "" if it is gone, and None if it is dq's."""
+    file = Path(name) if name.endswith(".toml") else _files().get(name)
+    if not name or file in _bundled_files().values():
+        return None
+    return file.read_text(encoding="utf-8-sig") if file and file.is_file() else ""
+
+
 def of_header(header: Collection[str]) -> Layout:
     """The layout that fits best: a user's before dq's, and a special one before its parent."""
     keys = "\n".join(map(key, header))

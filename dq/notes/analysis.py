@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 import polars as pl
 
 from dq import phrases
+from dq.comparison import Ranking
 from dq.phrases import counted, heading, listed
 from dq.progress import closing_log as log
 from dq.spelling import option
@@ -48,19 +49,23 @@ def out_of_date(number: int, reason: str | None) -> None:
         log.warning("Since experiment %d was run, %s.", number, reason)
 
 
-def ranks(number: int, measure: str, datasets: int, p: float, critical_difference: float) -> None:
-    where = f"All methods of experiment {number} have {heading(measure)} on"
-    where += f" {counted(datasets, 'dataset')}"
-    if datasets < _FEWEST_FOR_SIGNIFICANCE:
-        log.warning(
-            f"{where}. That is too few: Wilcoxon's test needs {_FEWEST_FOR_SIGNIFICANCE} to give "
-            "a p below 0.05."
-        )
+def ranks(numbers: Sequence[int], measure: str, ranking: Ranking) -> None:
+    experiments = f"experiment{'s' * (len(numbers) > 1)} {listed([*map(str, numbers)])}"
+    where = f"All methods of {experiments} have {heading(measure)} on"
+    where += f" {counted(ranking.datasets, 'dataset')}"
+    if warning := too_few(ranking.datasets):
+        log.warning(f"{where}. {warning}")
     else:
         log.info(
-            f"{where}. There Friedman's p is {p:.2g}, and the critical difference of mean ranks "
-            f"is {critical_difference:.2f}."
+            f"{where}. There Friedman's p is {ranking.p_value:.2g}, and the critical difference "
+            f"of mean ranks is {ranking.critical_difference:.2f}."
         )
+
+
+def too_few(datasets: int) -> str:
+    """A warning, if so few datasets can show no difference."""
+    needed = f"Wilcoxon's test needs {_FEWEST_FOR_SIGNIFICANCE} to give a p below 0.05"
+    return f"That is too few: {needed}." * (datasets < _FEWEST_FOR_SIGNIFICANCE)
 
 
 def width_of_intervals(repeats: int) -> None:

@@ -1,14 +1,19 @@
 """A frame's names and values as text, ready to be laid out."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import polars as pl
 
-from dq.phrases import heading, printable
+from dq.phrases import heading, printable, some
 
 _LEAST_P = 0.001
+_MOST_LISTED = 12
+
+Places = frozenset[tuple[int, int]]
+"""Of cells, by row and column."""
 
 
 @dataclass(frozen=True)
@@ -16,6 +21,7 @@ class Cells:
     headings: Sequence[str]
     rows: list[list[str]]
     is_numeric: list[bool]
+    best: Places = frozenset()
 
 
 def plain(frame: pl.DataFrame, headings: Sequence[str] | None = None) -> Cells:
@@ -55,11 +61,25 @@ def on_page(value: Any, column: str = "") -> str:
     """
     if type(value) is int and not column.endswith("row_id"):
         return f"{value:,}"
+    if isinstance(value, list):
+        return some([*map(spelt, value)], _MOST_LISTED)
     return "\N{EN DASH}" if value is None else _rounded(value, column)
+
+
+def broken(text: str, longest: int) -> list[str]:
+    """`text` in lines, broken where a word or a part of a name ends, and with nothing left out.
+
+    >>> broken("within_project+random_forest", 16), broken("abcde", 3), broken("", 3)
+    (['within_project+', 'random_forest'], ['abc', 'de'], [''])
+    """
+    line = rf"(?s).{{1,{longest}}}\Z|.{{0,{longest - 1}}}[ _+,]|.{{{longest}}}"
+    return re.findall(line, text) or [""]
 
 
 def _rounded(value: Any, column: str) -> str:
     """Only a p-value has an exponent."""
+    if isinstance(value, bool):
+        return "yes" if value else "no"
     if not isinstance(value, float) or column == "p_value" or column.endswith("percent"):
         return spelt(value, column)
     return f"<{_LEAST_P}" if column == "p_holm" and value < _LEAST_P else f"{value:z.3f}"

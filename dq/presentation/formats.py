@@ -13,24 +13,10 @@ from typing import Any
 import polars as pl
 
 from dq.outputs import FORMULA_START
-from dq.presentation import terminal
+from dq.presentation import latex, terminal
 from dq.presentation.cells import Cells, spelt
 
-_LATEX = str.maketrans(
-    {character: "\\" + character for character in "&%$#_{}"}
-    | {
-        "\\": r"\textbackslash{}",
-        "~": r"\textasciitilde{}",
-        "^": r"\textasciicircum{}",
-        "<": r"\textless{}",
-        ">": r"\textgreater{}",
-        "|": r"\textbar{}",
-        '"': r"\textquotedbl{}",
-        # At the start of a row these two would be read as arguments of the `\\` before them.
-        "[": "{[}",
-        "*": "{*}",
-    }
-)
+SYNTHETIC = "These results rest on synthetic data."
 
 
 def as_json(frame: pl.DataFrame) -> str:
@@ -61,22 +47,11 @@ def as_markdown(cells: Cells, title: str = "") -> str:
     return f"{_markdown_text(spelt(title))}\n\n" * bool(title) + table
 
 
-def as_latex(cells: Cells, title: str = "") -> str:
-    """A `tabular` with the rules of the booktabs package. The title is a comment."""
-    header, *rows = (
-        " & ".join(map(_latex_text, row)) + r" \\" for row in (cells.headings, *cells.rows)
-    )
-    alignment = "".join("r" if is_numeric else "l" for is_numeric in cells.is_numeric)
-    lines = [rf"\begin{{tabular}}{{{alignment}}}", r"\toprule", header, r"\midrule", *rows]
-    table = "\n".join([*lines, r"\bottomrule", r"\end{tabular}", ""])
-    return f"% {spelt(title)}\n" * bool(title) + table
-
-
 FOR_PROGRAMS: dict[str, Callable[[pl.DataFrame], str]] = {"json": as_json, "csv": as_csv}
 FOR_READERS: dict[str, Callable[[Cells, str], str]] = {
     "table": as_text,
     "markdown": as_markdown,
-    "latex": as_latex,
+    "latex": latex.table,
 }
 REMARKS = {"markdown": "\n*{}*\n", "latex": "\\par\\emph{{{}}}\n"}
 
@@ -84,11 +59,6 @@ REMARKS = {"markdown": "\n*{}*\n", "latex": "\\par\\emph{{{}}}\n"}
 def _markdown_text(text: str) -> str:
     # An underscore inside a word is not markup, and metric names are full of them.
     return re.sub(r"[\\`*\[\]<>|&~$!]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", text)
-
-
-def _latex_text(text: str) -> str:
-    """A negative number gets a minus sign, not a hyphen."""
-    return re.sub(r"^-(?=[\d.]+(e-\d+)?$)", "$-$", text.translate(_LATEX))
 
 
 def _finite(value: Any) -> Any:

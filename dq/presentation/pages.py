@@ -47,6 +47,8 @@ def _templates() -> jinja2.Environment:
         cell=cells.on_page,
         heading=phrases.heading,
         counted=phrases.counted,
+        listed=phrases.listed,
+        file_name=phrases.file_name,
         minute="{:%Y-%m-%d %H:%M}".format,
     )
     templates.globals.update(version=__version__)

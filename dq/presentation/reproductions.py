@@ -4,17 +4,17 @@ import os
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import gettempdir
 from types import ModuleType
 
 import polars as pl
 import polars.selectors as cs
 from matplotlib.figure import Figure
 
-from dq import defaults, ingestion, outputs
+from dq import defaults, ingestion, outputs, scratch_folders
 from dq.errors import unknown
 from dq.leakage.folds import check_settings
-from dq.presentation import pages, paper_files
+from dq.presentation import conclusions, pages, paper_files
 from dq.presentation.figures import gray2011 as gray_figures
 from dq.presentation.figures import hosseini2016 as hosseini_figures
 from dq.progress import log, silenced
@@ -32,6 +32,8 @@ class Reproduction:
     figures: dict[str, Figure]
     headlines: Tables
     """What a terminal has room for, by title."""
+    conclusions: Sequence[str]
+    """How far the values agree with the paper's, worked out from them."""
     errata: Sequence[str]
 
 
@@ -62,9 +64,10 @@ def write(
     out = Path(out or f"dq-{paper}")
     with (
         outputs.new_folder(out, f"dq reproduce {paper}") as folder,
-        TemporaryDirectory(prefix="dq-") as scratch,
+        scratch_folders.reserved(Path(gettempdir()), "reproduction") as scratch,
     ):
-        db = Path(scratch) / "reproduction.duckdb"
+        scratch.mkdir(mode=0o700)
+        db = scratch / "reproduction.duckdb"
         with silenced():
             ingestion.ingest(collection=study.COLLECTION, db=db)
             found = arrange(study.tables(db, repeats, seed))
@@ -74,13 +77,14 @@ def write(
             f"{paper}.html",
             tables={k: paper_files.save_table(folder, k, v) for k, v in found.tables.items()},
             figures={k: paper_files.save_figure(folder, k, v) for k, v in found.figures.items()},
+            conclusions=found.conclusions,
             errata=found.errata,
             paper=paper,
             repeats=repeats,
             seed=seed,
         )
-    for erratum in found.errata:
-        log.info("%s", erratum)
+    for sentence in (*found.conclusions, *found.errata):
+        log.info("%s", sentence)
     log.info("The page, with every table and figure, is %s", out / "index.html")
     return found
 
@@ -105,7 +109,7 @@ def _gray2011(tables: Tables) -> Reproduction:
         "The paper gives 90, 78 and 74 % as the rows that stage 5 removes from PC5, MC1 and PC2. "
         "Those are the repeated rows alone, as a share of what stage 4 leaves."
     )
-    return Reproduction(tables, figures, headlines, [erratum])
+    return Reproduction(tables, figures, headlines, conclusions.of_gray2011(tables), [erratum])
 
 
 def _hosseini2016(tables: Tables) -> Reproduction:
@@ -113,14 +117,15 @@ def _hosseini2016(tables: Tables) -> Reproduction:
         "figure2": hosseini_figures.every_run(tables.pop("runs"), list(hosseini2016.METHODS)),
         "hidden": hosseini_figures.hidden(tables["hidden"]),
     }
+    pooled = {name: tables[name].filter(dataset="all") for name in ("table5", "table6")}
     headlines = {
         "Table 1: the releases": tables["table1"].drop(cs.ends_with("defective_percent")),
         **{
             f"Tables 3 and 4: {method}": tables[name].drop(cs.ends_with("recall", "precision"))
             for method, name in hosseini2016.SCORE_TABLES.items()
         },
-        "Table 5: F1 of GIS against the others": tables["table5"].filter(dataset="all"),
-        "Table 6: GMean of GIS against the others": tables["table6"].filter(dataset="all"),
+        "Table 5: F1 of GIS against the others": pooled["table5"],
+        "Table 6: GMean of GIS against the others": pooled["table6"],
         "What the F1 of GIS hides: means over the releases": tables["hidden"],
     }
     errata = (
@@ -130,7 +135,7 @@ def _hosseini2016(tables: Tables) -> Reproduction:
         "The tests over all releases in Tables 5 and 6 pool 13 x 30 runs that are not independent, "
         "so their p-values are far too small. dq's own comparisons take one value per release.",
     )
-    return Reproduction(tables, figures, headlines, errata)
+    return Reproduction(tables, figures, headlines, conclusions.of_hosseini2016(tables), errata)
 
 
 _PAPERS: dict[str, tuple[ModuleType, Callable[[Tables], Reproduction]]] = {

@@ -1,11 +1,13 @@
 """Scores as a reader wants them: short tables by their titles."""
 
+from collections.abc import Sequence
+
 import polars as pl
 
 from dq import defaults, measures
 from dq.analysis import means
 from dq.phrases import counted, heading, listed
-from dq.presentation.cells import Cells, readable
+from dq.presentation.cells import Cells, Places, readable
 
 _UNDER_A_BUDGET = ("recall_at_20", "popt", "initial_false_alarms")
 
@@ -17,6 +19,50 @@ def mean_scores(
 
     A method that lacks a result somewhere is in a further table, with the others beside it.
     """
+    return {
+        title: means.by_method(rows).select("method", *_shown(rows, measure, narrow))
+        for title, rows in _on_equal_terms(medians, measure).items()
+    }
+
+
+def ranked_means(medians: pl.DataFrame, shown: Sequence[str]) -> dict[str, pl.DataFrame]:
+    """As `mean_scores`, of these measures and from the best in the first of them down."""
+    titled = {}
+    for title, rows in _on_equal_terms(medians, shown[0]).items():
+        whole = [m for m in shown if m not in measures.OF_EFFORT or not rows[m].has_nulls()]
+        table = means.by_method(rows).select("method", *whole)
+        titled[title] = table.sort(-means.sign(shown[0]) * pl.col(shown[0]), maintain_order=True)
+    return titled
+
+
+def best_of_columns(averaged: pl.DataFrame) -> Places:
+    """The best value of each measure, where methods go down and measures across."""
+    return frozenset(
+        (row, column)
+        for column, measure in enumerate(averaged.columns[1:], start=1)
+        for row in _best(averaged[measure].to_list(), measure)
+    )
+
+
+def best_of_rows(scores: pl.DataFrame, measure: str) -> Places:
+    """The best value on each dataset, where datasets go down and methods across."""
+    return frozenset(
+        (row, 1 + column)
+        for row, (_, *values) in enumerate(scores.rows())
+        for column in _best(values, measure)
+    )
+
+
+def _best(values: list[float | None], measure: str) -> list[int]:
+    """Values that print alike are equally good."""
+    gains = {i: round(means.sign(measure) * v, 3) for i, v in enumerate(values) if v is not None}
+    return [place for place, gain in gains.items() if gain == max(gains.values())]
+
+
+def _on_equal_terms(medians: pl.DataFrame, measure: str) -> dict[str, pl.DataFrame]:
+    """Under a title, the rows of each set of datasets that some methods all have."""
+    if measure in measures.OF_EFFORT and medians[measure].count():
+        medians = medians.drop_nulls(measure)
     covered = means.coverage(medians)
     everywhere = frozenset().union(*covered.values())
     titled = {}
@@ -30,7 +76,7 @@ def mean_scores(
                 f"Means over only the {counted(len(datasets), 'dataset')} with a result for "
                 f"{listed(own)} (not {listed(sorted(everywhere - datasets), most=3)})"
             )
-        titled[title] = means.by_method(rows).select("method", *_shown(rows, measure, narrow))
+        titled[title] = rows
     return titled
 
 
@@ -46,12 +92,15 @@ def of_experiment(medians: pl.DataFrame, measure: str, *, narrow: bool) -> dict[
     return {title: readable(scores, ["Dataset", *scores.columns[1:]])} | averaged
 
 
-def of_sources(medians: pl.DataFrame) -> dict[str, Cells]:
+def pools(medians: pl.DataFrame) -> pl.DataFrame:
     """What each target's pool was made of. Methods that share a pool share a row."""
     pool = ("pool_rows", "held_out_rows", "overlap_rows", "learned_from")
     pooled = medians.drop_nulls("pool_rows").group_by("dataset", *pool, maintain_order=True)
-    table = pooled.agg(methods="method").select("dataset", "methods", *pool)
-    return {"What each method learned from, in order": readable(table)}
+    return pooled.agg(methods="method").select("dataset", "methods", *pool)
+
+
+def of_sources(medians: pl.DataFrame) -> dict[str, Cells]:
+    return {"What each method learned from, in order": readable(pools(medians))}
 
 
 def of_comparison(pairs: pl.DataFrame, against: str | None, *, narrow: bool) -> dict[str, Cells]:
@@ -80,6 +129,12 @@ def of_comparison(pairs: pl.DataFrame, against: str | None, *, narrow: bool) -> 
         title: readable(everyone.select("method", "mean", "rank")),
         tested: readable(tests.select("method", "against", *results, *effects)),
     }
+
+
+def of_ranks(groups: pl.DataFrame) -> dict[str, Cells]:
+    measure, shared = groups.select("measure", "shared_datasets").row(0)
+    title = f"Mean {heading(measure)} over {counted(shared, 'dataset')}, in Scott-Knott ESD groups"
+    return {title: readable(groups.select("method", "mean", "scott_knott"))}
 
 
 def of_leak_cost(costs: pl.DataFrame) -> dict[str, Cells]:

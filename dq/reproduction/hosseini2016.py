@@ -46,8 +46,8 @@ def tables(db: Path, repeats: int, seed: int) -> dict[str, pl.DataFrame]:
     return {
         "table1": beside("hosseini2016_table1", pl.concat(sizes), "dataset"),
         **{name: _scores(medians, method) for method, name in SCORE_TABLES.items()},
-        "table5": beside("hosseini2016_table5", _tests(runs, "f1"), "against", "dataset"),
-        "table6": beside("hosseini2016_table6", _tests(runs, "gmean"), "against", "dataset"),
+        "table5": _judged("hosseini2016_table5", _tests(runs, "f1")),
+        "table6": _judged("hosseini2016_table6", _tests(runs, "gmean")),
         "hidden": _hidden(medians),
         "runs": runs,
     }
@@ -81,6 +81,18 @@ def _tests(runs: pl.DataFrame, measure: str) -> pl.DataFrame:
     ]
     columns = ["against", "dataset", "p_value", "cohens_d"]
     return pl.DataFrame(tests, columns, orient="row").fill_nan(None)
+
+
+def _judged(file: str, tests: pl.DataFrame) -> pl.DataFrame:
+    """The tests beside the paper's. An outcome is a win, a loss or no significant difference."""
+
+    def outcome(p_value: pl.Expr, effect: str) -> pl.Expr:
+        return pl.when(p_value < comparison.ALPHA).then(pl.col(effect).sign()).otherwise(0)
+
+    printed = pl.col("published_p_value").str.strip_chars("< ").cast(pl.Float64)
+    ours, theirs = outcome(pl.col("p_value"), "cohens_d"), outcome(printed, "published_cohens_d")
+    both = beside(file, tests, "against", "dataset")
+    return both.with_columns(outcome_differs=ours.ne_missing(theirs))
 
 
 def _hidden(medians: pl.DataFrame) -> pl.DataFrame:

@@ -7,7 +7,7 @@ from typing import Any
 
 import duckdb
 
-from dq.database import scripts
+from dq.database import Connection, scripts
 from dq.database.connection import explain
 from dq.errors import DqError
 from dq.phrases import some
@@ -130,27 +130,33 @@ def _show_examples(target: Target, rule: Rule, row_ids: list[int] | None) -> str
         rows = (dict(zip(found.columns, row, strict=True)) for row in found.fetchall())
         return "; ".join(map(_values, rows))
     first, *others = row_ids
-    values = _values(_evidence(target, rule, first))
+    values = _evidence(target, rule, first)
     also = f"; also {', '.join(map(str, others))}" if others else ""
     return f"row {first}{': ' * bool(values)}{values}{also}"
 
 
-def _evidence(target: Target, rule: Rule, row_id: int) -> dict[str, Any]:
-    """What the rule's evidence query finds in a row, or else the columns that the rule names."""
+def evidence(con: Connection, rows: str, rule: Rule, row_id: int) -> str:
+    """What the rule's evidence query, which is one of dq's, finds in one of `rows`."""
+    modules = f"with modules as not materialized (from {rows}), "
+    example = "example as (from modules where row_id = ?)\n"
+    return _values(_row(con, modules + example + scripts.text(str(rule.evidence)), row_id))
+
+
+def _evidence(target: Target, rule: Rule, row_id: int) -> str:
+    """Without an evidence query, the columns that the rule names."""
     con = target.columns.con
     if rule.evidence:
-        rows = f"with modules as not materialized (from {target.columns.rows}), "
-        example = "example as (from modules where row_id = ?)\n"
-        result = con.execute(rows + example + scripts.text(rule.evidence), [row_id])
-    else:
-        result = con.execute(f"from {target.view} where row_id = ?", [row_id])
-    row = zip(result.description, next(iter(result.fetchall()), ()), strict=False)
+        return evidence(con, target.columns.rows, rule, row_id)
+    row = _row(con, f"from {target.view} where row_id = ?", row_id)
     said = f"{rule.description} {rule.query}".lower()
-    return {
-        name: value
-        for (name, *_), value in row
-        if rule.evidence or re.search(rf"(?<!\w){re.escape(name.lower())}(?!\w)", said)
-    }
+    named = (name for name in row if re.search(rf"(?<!\w){re.escape(name.lower())}(?!\w)", said))
+    return _values({name: row[name] for name in named})
+
+
+def _row(con: Connection, query: str, row_id: int) -> dict[str, Any]:
+    result = con.execute(query, [row_id])
+    names = [name for name, *_ in result.description]
+    return dict(zip(names, next(iter(result.fetchall()), ()), strict=False))
 
 
 def _values(row: dict[str, Any]) -> str:

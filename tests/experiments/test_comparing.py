@@ -4,9 +4,12 @@ from pathlib import Path
 
 import polars as pl
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from scipy import stats
 
 import dq
+from dq import comparison
 from dq.analysis import comparing, means
 from dq.measures import NAMES
 from dq.notes.analysis import verdict_sentences
@@ -87,6 +90,7 @@ def test_latex_fits_the_page_of_an_article(sample, run, needs):
     commands = (
         "experiment --method within_project,earlier_releases,log_naive_bayes --repeats 1",
         "compare",
+        "compare --ranks --measure popt",
         "compare --against manual_down",
         "leak-cost synth_alder_1_0 --learner naive_bayes",
     )
@@ -127,8 +131,67 @@ def test_comparing_says_what_is_missing(sample):
     dq.experiment("synth_elm", method="cla")
     for options, message in (
         ({"experiment": 7}, "no experiment 7"),
+        ({"experiment": [1, 7]}, "no experiment 7"),
+        ({"experiment": []}, "is empty"),
+        ({"ranks": True, "against": "cla"}, "not both"),
         ({"measure": "accuracy"}, "no measure named"),
         ({"against": "gis"}, "named 'gis'"),
     ):
         with pytest.raises(dq.DqError, match=message):
             dq.compare(**options)
+
+
+def test_scott_knott_gives_the_groups_of_the_r_package(reference):
+    cases = pl.read_csv(reference / "scott_knott.csv").partition_by("case")
+    assert len(cases) == 20
+    for case in cases:
+        scores = [[*map(float, text.split())] for text in case["scores"]]
+        assert comparison.scott_knott(list(zip(*scores, strict=True))) == case["rank"].to_list()
+
+
+@settings(derandomize=True, max_examples=60)
+@given(st.lists(st.lists(st.integers(0, 9), min_size=4, max_size=4), min_size=1, max_size=6))
+def test_a_better_mean_is_never_in_a_worse_group_and_no_number_is_skipped(table):
+    groups, totals = comparison.scott_knott(table), [*map(sum, zip(*table, strict=True))]
+    assert set(groups) == set(range(1, max(groups) + 1))
+    assert all(groups[a] <= groups[b] for a in range(4) for b in range(4) if totals[a] > totals[b])
+
+
+def test_ranks_put_the_fewest_false_alarms_first_on_the_datasets_that_all_have():
+    table = medians(loud=[90, 80, 0], quiet=[1, 3], hushed=[3, 1.1])
+    found = comparing.groups(table, "initial_false_alarms").select("method", "mean", "scott_knott")
+    assert found.rows() == [("quiet", 2, 1), ("hushed", 2.05, 1), ("loud", 85, 2)]
+
+
+def test_several_experiments_are_compared_with_their_methods_told_apart(sample, run):
+    first = dq.experiment(method="naive,cla")
+    second = dq.experiment(method="naive", learner="logistic_regression")
+    ranked = run("compare", 1, 2, "--ranks", "--measure", "popt", "--format", "json").json
+    found = {row["method"]: row["mean"] for row in ranked}
+    assert found.keys() == {"naive@1", "naive@2", "cla", "manual_down", "flag_all"}
+    for name, table in (("naive@1", first), ("naive@2", second)):
+        assert found[name] == pytest.approx(table.filter(method="naive")["popt"].mean())
+    assert ranked[0]["scott_knott"] == 1
+    assert len(dq.compare([1, 2], against="naive@2")) == 4
+    assert dq.compare([1, 1]).equals(dq.compare(experiment=1))
+
+
+def test_experiments_on_other_rows_or_data_are_refused_with_the_cause(sample):
+    dq.experiment("synth_rover", method="cla")
+    dq.experiment(["synth_rover", "synth_elm"], method="cla")
+    dq.experiment("synth_rover", method="cla", view="clean")
+    for number, view in enumerate(("<= 100", "between 2 and 101")):
+        dq.sql(
+            f"create view synth_rover.v{number} as from synth_rover.prepared where row_id {view}"
+        )
+        dq.experiment("synth_rover", method="cla", view=f"v{number}")
+    dq.sql("update synth_rover.raw set loc_total = loc_total + 1")
+    dq.experiment("synth_rover", method="cla")
+    for numbers, cause in (
+        ([1, 2], "only one of them tests on synth_elm"),
+        ([1, 3], "different rows of synth_rover"),
+        ([4, 5], "different rows of synth_rover, 100 of v0 and 100 of v1"),
+        ([1, 6], "the data of synth_rover changed"),
+    ):
+        with pytest.raises(dq.DqError, match=cause):
+            dq.compare(numbers)

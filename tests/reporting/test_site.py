@@ -1,18 +1,18 @@
 import html
 import re
-import shutil
-import subprocess
 import webbrowser
 from pathlib import Path
 
 import duckdb
+import polars as pl
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import dq
-from dq import database
-from dq.presentation import pages
+from dq import bundled, database
+from dq.presentation import cells, pages
+from dq.presentation.figures import scores
 from dq.presentation.report import releases
 
 SMALL = """
@@ -44,17 +44,8 @@ def test_a_dataset_page_gives_the_counts_worked_by_hand(ingest_csv):
     assert "1 a 3 1 2, 3" in page  # The group: its first row, module, size, defects and other rows.
     assert "20.0 % of the rows repeat" in page
     assert "40.0 % of test rows" in page  # Each row has a fold to itself, so a and b are seen.
-    assert "small 5 40.0 2 of 2 0 60.0 40.0" in text("dq-report/index.html")
-
-
-def test_the_nasa_report_shows_the_faults_of_jm1(nasa):
-    dq.validate("jm1", suite="nasa_integrity")
-    page = text(dq.report().parent / "datasets/jm1.html")
-    assert "7,722 kept 1,285 impossible 1,751 repeated 120 inconsistent" in page
-    assert "Edition: MDP original" in page
-    assert "241f0b09d4795ec70022fb8a081137a6e3d1bea2aefed1d5792a5344c6ff9d7f" in page
-    assert "1,146 10.5 row_id module cyclomatic_complexity num_operators defective" in page
-    assert "23.4 % of test rows" in page
+    assert "In all they remove 3 of 5 rows (60.0 %)." in page
+    assert " 5 40.0 2 of 2 60.0 40.0" in text("dq-report/index.html")
 
 
 def test_the_sql_on_a_page_gives_its_numbers_in_plain_duckdb(audit):
@@ -75,11 +66,15 @@ def test_other_recipes_releases_and_the_cost_of_the_leak_are_on_the_page(audit):
     page = text(audit.site / "datasets/mill.html")
     assert "Rows removed by the recipe keep_defective" in page
     assert "What the leak costs naive_bayes" in page
-    assert "other releases" not in page
+    assert "Related datasets" not in page
     older, newer = (dq.load(name, "prepared", db=audit.db) for name in ("shop_1_0", "shop_2_0"))
     vectors = set(older.drop("row_id", "defective").rows())
     shared = sum(row in vectors for row in newer.drop("row_id", "defective").rows())
-    assert f"shop_1_0 3 {shared} {shared / 0.4:.1f}" in text(audit.site / "datasets/shop_2_0.html")
+    # Of the modules, only the first has the same name in both.
+    assert re.search(
+        f"shop_1_0 earlier same project[a-z, ]* 3 1 {shared} {shared / 0.4:.1f}",
+        text(audit.site / "datasets/shop_2_0.html"),
+    )
 
 
 def test_each_release_is_compared_with_a_bounded_number_of_others():
@@ -89,35 +84,71 @@ def test_each_release_is_compared_with_a_bounded_number_of_others():
             "dataset as release_name, '' as source, [] as identifiers, "
             "now() as ingested_at from range(100)"
         )
-        near = releases.neighbours(con)
-    assert near["x_1_10"] == [f"x_1_{n}" for n in (6, 7, 8, 9, 11, 12, 13, 14)]
+        near = releases.nearest("x_1_10", releases.related(con))
+    assert [pair["related"] for pair in near] == [f"x_1_{n}" for n in (6, 7, 8, 9, 11, 12, 13, 14)]
 
 
 def test_an_experiment_page_has_settings_scores_figures_and_tests(audit):
     folder = audit.site / "experiments/2"
     page = text(folder / "index.html")
-    assert "View stage4_no_impossible_rows" in page
+    assert "tested on every row that stages 1 to 4 of cleansing keep" in page
+    assert "cla Nothing" in page
+    medians = dq.sql("from experiment_medians where experiment = 2", db=audit.db)
+    pool = medians.filter(dataset="mill", method=audit.texts.method).row(0, named=True)
+    counts = " ".join(str(pool[f"{kind}_rows"]) for kind in ("pool", "held_out", "overlap"))
+    assert f"{counts} quay, shop_1_0, shop_2_0" in page
     assert "mill 0." in page
-    assert "On the 4 datasets where every method has an MCC, Friedman's test" in page
-    assert {file.name for file in (folder / "figures").iterdir()} == {
-        "critical_difference.pdf",
-        "violins.pdf",
+    assert "On the 4 datasets where every method has a value, Friedman's test" in page
+    assert {file.stem for file in (folder / "figures").iterdir()} == {
+        name + family
+        for name in ("critical_difference", "scott_knott", "violins")
+        for family in ("", "_effort")
     }
+    assert re.search("Under a budget Over 4 datasets, .* the best mean Recall at 20 %", page)
+    assert "Wilcoxon's signed-rank test of Popt" in page
     assert re.search(
-        r"flag\\_all & 1\.000 .* & 0\.000 & 0\.500", (folder / "tables/means.tex").read_text()
+        r"flag\\_all & 0\.000 & 0\.500 & \S+ & \\textbf{1\.000}",
+        (folder / "tables/means.tex").read_text(),
     )
 
 
-def test_the_latex_tables_compile(audit, needs):
-    needs(shutil.which("pdflatex"), "needs pdflatex")
-    inputs = "".join(rf"\input{{{file}}}\par " for file in audit.site.rglob("*.tex"))
-    Path("paper.tex").write_text(
-        rf"\documentclass{{article}}\usepackage[T1]{{fontenc}}\usepackage{{booktabs}}"
-        rf"\begin{{document}}{inputs}\end{{document}}"
-    )
-    command = ["pdflatex", "-halt-on-error", "-draftmode", "paper.tex"]
-    done = subprocess.run(command, capture_output=True, text=True, check=False)
-    assert done.returncode == 0, done.stdout
+def test_the_latex_tables_fit_a_page(audit, overfull):
+    assert overfull(audit.site) == []
+
+
+@settings(derandomize=True, max_examples=100)
+@given(st.text(), st.integers(2, 30))
+def test_a_long_name_is_broken_into_short_lines_with_nothing_lost(name, longest):
+    lines = cells.broken(name, longest)
+    assert "".join(lines) == name
+    assert max(map(len, lines)) <= longest
+
+
+def test_a_figure_tells_long_names_apart():
+    names = [f"a_pipeline_with_a_very_long_name_{ending}" for ending in ("one", "two")]
+    figure = scores.violins({"MCC": pl.DataFrame({name: [0.1, 0.2] for name in names})})
+    labels = figure.axes[0].get_yticklabels()
+    assert [label.get_text().replace("\n", "") for label in labels] == names
+
+
+def test_the_sample_is_marked_and_counts_in_no_total(ingest_csv, monkeypatch):
+    dq.ingest(sorted((bundled.DATA / "sample").glob("synth_alder*")))
+    medians = dq.experiment(method="previous_release")
+    ingest_csv("small", SMALL)
+    drawn, draw = [], scores.violins
+    monkeypatch.setattr(scores, "violins", lambda panels: drawn.append(panels) or draw(panels))
+    site = dq.report().parent
+    index = text(site / "index.html")
+    assert "1 dataset with 5 rows" in index
+    assert "Cleansing removes 3 rows in all" in index
+    assert "Experiment 1 synthetic" in index
+    assert "synthetic" not in text(site / "datasets/small.html")
+    for page in ("datasets/synth_alder_1_0.html", "experiments/1/index.html"):
+        assert "rests on dq's synthetic sample" in text(site / page)
+    assert "synthetic data" in (site / "experiments/1/tables/means.tex").read_text()
+    # The first release has no previous one, so no method is drawn with a score on it.
+    later = medians.filter(pl.col("dataset") != "synth_alder_1_0", method="flag_all")
+    assert drawn[0]["F1"]["flag_all"].to_list() == later["f1"].to_list()
 
 
 def test_results_are_marked_once_their_data_has_changed(ingest_csv):

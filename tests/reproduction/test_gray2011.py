@@ -88,3 +88,15 @@ def test_the_page_links_each_table_and_figure(gray):
     assert "pc5,39,39,0,17186,17186,0," in (gray.out / "tables/table1.csv").read_text()
     assert "pc5 & 39 & 39 & 0 & 17186" in (gray.out / "tables/table1.tex").read_text()
     assert "Those are the repeated rows alone" in page
+
+
+def test_the_page_opens_with_a_conclusion_and_suits_a_phone_and_a_paper(
+    gray, browser, phone_faults, overfull
+):
+    tab = browser.new_page()
+    tab.goto((gray.out / "index.html").as_uri())
+    conclusion = tab.locator("#conclusion + ul").inner_text()
+    assert "44 of the paper's 44 counts come out the same, and 10 of its 10 shares" in conclusion
+    assert tab.evaluate("[...document.images].filter(image => image.naturalWidth).length") == 5
+    assert phone_faults(tab) == []
+    assert overfull(gray.out) == []

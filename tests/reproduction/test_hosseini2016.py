@@ -72,6 +72,30 @@ def test_the_pooled_tests_agree_with_the_paper(study, table, paper):
     assert all(p_values[name] < 0.001 for name in pooled)
 
 
+def test_the_page_marks_the_tests_whose_outcome_is_not_the_papers(
+    study, browser, phone_faults, overfull
+):
+    def outcome(p, effect):
+        return float(p.lstrip("< ")) < 0.05 and (float(effect) > 0) - (float(effect) < 0)
+
+    folder = study.home / "dq-hosseini2016"
+    differing = [
+        [row["against"], row["dataset"]]
+        for table in ("table5", "table6")
+        for row in csv.DictReader((folder / f"tables/{table}.csv").read_text().splitlines())
+        if outcome(row["p_value"], row["cohens_d"] or 0)
+        != outcome(row["published_p_value"], row["published_cohens_d"])
+    ]
+    assert 0 < len(differing) < 10
+    tab = browser.new_page()
+    tab.goto((folder / "index.html").as_uri())
+    assert [row.split()[:2] for row in tab.locator("tr.differs").all_inner_texts()] == differing
+    assert f"{84 - len(differing)} of the 84 tests" in tab.locator("#conclusion + ul").inner_text()
+    assert "reproduced" not in tab.inner_text("h1")
+    assert phone_faults(tab) == []
+    assert overfull(folder) == []
+
+
 def test_flagging_everything_beats_the_f1_of_gis(study):
     expected = {
         "flag_all": (0.510, 0, 0.50, 100),

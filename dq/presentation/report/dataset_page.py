@@ -1,5 +1,6 @@
 """What one dataset's page shows."""
 
+import json
 import re
 from typing import Any
 
@@ -9,6 +10,8 @@ from dq import defaults
 from dq.database import Connection, definitions, scripts, views
 from dq.presentation.report.queries import Answer, answer
 from dq.presentation.report.validations import Run
+from dq.validation import sql_rules
+from dq.validation.suites import Rule
 
 _EXAMPLES = 3
 _MOST_EXAMPLE_METRICS = 8
@@ -75,7 +78,7 @@ def _with_modules(table: pl.DataFrame, modules: dict[int, str]) -> pl.DataFrame:
 def _examples(
     con: Connection, dataset: str, runs: list[Run], row_ids: list[int], modules: dict[int, str]
 ) -> dict[tuple[str, int], pl.DataFrame]:
-    """By run and rule number, some rows that break the rule, with the metrics that it names.
+    """By run and rule number, some rows that break the rule, with the evidence.
 
     A stored query may be anyone's SQL, so it is shown but never run.
     """
@@ -91,5 +94,9 @@ def _examples(
             named = [metric for metric in metrics if metric in words][:_MOST_EXAMPLE_METRICS]
             rows = found.filter(pl.col("row_id").is_in(_example_ids(rule))).sort("row_id")
             shown = rows.select("row_id", *named, "defective")
+            if (parsed := Rule(0, json.loads(rule["expectation"]))).evidence:
+                view = scripts.quoted(dataset, run.view)
+                seen = [sql_rules.evidence(con, view, parsed, i) for i in shown["row_id"]]
+                shown = shown.with_columns(evidence=pl.Series(seen, dtype=pl.String))
             examples[run.page, rule["rule_number"]] = _with_modules(shown, modules)
     return examples

@@ -1,8 +1,9 @@
 """How much of each release of a project is already in its other releases."""
 
+from bisect import bisect
+from collections import defaultdict
+from collections.abc import Mapping
 from typing import Any
-
-import polars as pl
 
 from dq.database import Connection, scripts
 from dq.leakage import given_split
@@ -10,21 +11,31 @@ from dq.leakage import given_split
 REACH = 4
 """How many releases on either side are compared. All pairs would be quadratic."""
 
+Pairs = Mapping[str, list[dict[str, Any]]]
+"""The rows of `related_datasets` for each dataset."""
 
-def neighbours(con: Connection) -> dict[str, list[str]]:
-    """For each dataset that has any, the nearest datasets that hold the same code, oldest first."""
+_UNCOMPARED = dict.fromkeys(given_split.SCHEMA) | {"metrics": 0}
+
+
+def related(con: Connection) -> Pairs:
     pairs = scripts.frame(con, "from main.related_datasets order by dataset, related")
-    is_after = (pl.col("earlier") == pl.col("related")).sum().alias("place")
-    places = dict(pairs.group_by("dataset").agg(is_after).rows())
-    nearest = {}
-    for name, others in pairs.group_by("dataset").agg("related").rows():
-        releases = sorted([name, *others], key=lambda release: (places[release], release))
-        own = releases.index(name)
-        nearest[name] = releases[max(own - REACH, 0) : own] + releases[own + 1 : own + 1 + REACH]
-    return nearest
+    return defaultdict(list, pairs.rows_by_key("dataset", named=True))
 
 
-def overlap(con: Connection, dataset: str, others: list[str]) -> list[dict[str, Any]]:
-    """For each of `others` that shares a metric, how much of `dataset` is seen in it."""
-    counts = {other: given_split.count_seen(con, other, dataset, "prepared") for other in others}
-    return [{"release": other, **found} for other, found in counts.items() if found]
+def nearest(dataset: str, pairs: Pairs) -> list[dict[str, Any]]:
+    """The pairs of a dataset with those nearest to it in order, oldest first."""
+
+    def place(name: str) -> tuple[int, str]:
+        return sum(pair["earlier"] == pair["related"] for pair in pairs[name]), name
+
+    others = sorted(pairs[dataset], key=lambda pair: place(pair["related"]))
+    own = bisect(others, place(dataset), key=lambda pair: place(pair["related"]))
+    return others[max(own - REACH, 0) : own + REACH]
+
+
+def overlap(con: Connection, dataset: str, pairs: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """Each pair, with how much of `dataset` is seen in the other if they share a metric."""
+    return [
+        pair | (given_split.count_seen(con, pair["related"], dataset, "prepared") or _UNCOMPARED)
+        for pair in pairs
+    ]

@@ -8,10 +8,11 @@ from typing import Any
 
 from dq import database, defaults, outputs
 from dq.analysis import stored
+from dq.auditing import findings
 from dq.database import Connection, Location, catalog
 from dq.database.catalog import Dataset
 from dq.presentation import pages
-from dq.presentation.report import dataset_page, releases, validations
+from dq.presentation.report import dataset_page, overview, releases, validations
 from dq.presentation.report.queries import Answer, answer, statement
 from dq.progress import log, track
 
@@ -47,10 +48,12 @@ def _write_site(con: Connection, folder: Path, datasets: list[Dataset], file_nam
     experiments = stored.experiments(con)
     scores = _write_experiments(con, folder, experiments, {dataset.name for dataset in datasets})
     leak_costs = _leak_costs(con)
-    neighbours = releases.neighbours(con)
+    related = releases.related(con)
+    audited = findings.current(con, [dataset.name for dataset in datasets])
+    findings_of = overview.by_dataset(audited)
 
-    overview = answer(con, "report/overview.sql")
-    summaries = overview.table.to_dicts()
+    sizes = answer(con, "report/overview.sql")
+    summaries = sizes.table.to_dicts()
     for summary in track(summaries, "Describing datasets"):
         name = summary["dataset"]
         found = dataset_page.gather(con, summary, runs_of[name])
@@ -61,7 +64,9 @@ def _write_site(con: Connection, folder: Path, datasets: list[Dataset], file_nam
             "dataset.html",
             summary=summary,
             runs=runs_of[name],
-            releases=releases.overlap(con, name, neighbours.get(name, [])),
+            findings=findings_of[name],
+            related=len(related[name]),
+            releases=releases.overlap(con, name, releases.nearest(name, related)),
             scores=scores[name],
             leak_costs=leak_costs[name],
             **found,
@@ -72,11 +77,10 @@ def _write_site(con: Connection, folder: Path, datasets: list[Dataset], file_nam
         "index.html",
         "overview.html",
         file_name=file_name,
-        datasets=summaries,
-        sql=overview.sql,
-        checks=sorted({(run.suite, run.view) for run in runs}),
-        runs={(run.dataset, run.suite, run.view): run for run in runs},
+        sql=sizes.sql,
+        runs={name: own for name, own in runs_of.items() if own},
         experiments=experiments,
+        **overview.arrange(summaries, audited),
     )
 
 
@@ -90,7 +94,7 @@ def _write_experiments(
         from dq.presentation.report import experiment_page
 
         medians = answer(con, "analysis/medians.sql", experiment["experiment"])
-        experiment_page.write(folder, experiment, medians, datasets)
+        experiment_page.write(con, folder, experiment, medians, datasets)
         _file_by_dataset(scores, experiment, medians)
     return scores
 

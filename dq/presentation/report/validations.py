@@ -18,6 +18,7 @@ class Run:
     dataset: str
     suite: str
     view: str
+    is_synthetic: bool
     rules: list[dict[str, Any]]
     """Its rows of `validation_results`."""
 
@@ -28,11 +29,16 @@ class Run:
 
     @property
     def status(self) -> str:
-        return next(iter(self.counts))
+        """The worst of its rules'. It is no pass if some of them did not run."""
+        return "partial" if [*self.counts] == ["pass", "skipped"] else next(iter(self.counts))
 
     @property
     def is_outdated(self) -> bool:
         return not self.rules[0]["is_current"]
+
+    @property
+    def standing(self) -> str:
+        return "outdated" if self.is_outdated else self.status
 
     @property
     def page(self) -> str:
@@ -48,10 +54,15 @@ class Run:
 
 def stored_runs(con: Connection) -> list[Run]:
     """By dataset, suite and view."""
-    query = "from main.validations order by dataset, suite, view_name, rule_number"
-    key = ["dataset", "suite", "view_name"]
+    query = (
+        "select validations.*, is_synthetic from main.validations join main.datasets "
+        "using (dataset) order by dataset, suite, view_name, rule_number"
+    )
+    key = ["dataset", "suite", "view_name", "is_synthetic"]
     runs = scripts.frame(con, query).rows_by_key(key, named=True, include_key=True)
-    return [Run(dataset, suite, view, rules) for (dataset, suite, view), rules in runs.items()]
+    return [
+        Run(name, suite, view, flag, rules) for (name, suite, view, flag), rules in runs.items()
+    ]
 
 
 def write_data_docs(folder: Path, runs: list[Run]) -> None:

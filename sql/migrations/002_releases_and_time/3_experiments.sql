@@ -7,12 +7,17 @@ update experiments set settings = json_object('gis', gis)
 where gis is not null;
 comment on column experiments.settings is 'The settings of each method that has any';
 comment on column experiments.options is 'The other options of the run, by their keywords';
+alter table experiments add column versions json;
+comment on column experiments.versions is 'Of dq, Python and the libraries, when it ran';
 
 alter table experiment_datasets add column is_synthetic boolean default false;
 update experiment_datasets as used
 set is_synthetic = true
 from datasets
 where datasets.dataset = used.dataset and datasets.is_synthetic;
+alter table experiment_datasets add column provenance json;
+comment on column experiment_datasets.provenance is
+'Its file, ingest options, layout and recipes as they were then; NULL in format 1';
 
 alter table experiment_methods add column learned_from varchar[];
 alter table experiment_methods add column split varchar;
