@@ -35,7 +35,7 @@ def level(
 ) -> str | None:
     """Whether all rows are functions, classes, files or changes. `stated` is what they say."""
     by_name = name_hints.module_level(module[-1].canonical) if module else None
-    found = list(stated) or [layout.facts.get("level") or by_name]
+    found = stated or [layout.facts.get("level") or by_name or ""]
     known = [each for each in found if each in LEVELS]
     if (chosen := options.get("level")) and chosen not in known:
         raise DqError(
