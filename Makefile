@@ -6,7 +6,8 @@ INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 # Tests that take under a minute and compile little.
 QUICK := dq/ingestion dq/readers tests/test_imports.py tests/test_streams.py \
 	$(addprefix tests/readers/test_,$(addsuffix .py,arff delimited frames json workbooks)) \
-	tests/ingestion/test_exports.py tests/validation/test_validate.py
+	tests/ingestion/test_exports.py \
+	tests/validation/test_validate.py::test_a_warning_fails_a_run_only_when_asked_to
 
 .PHONY: demo test quick lint bench
 
