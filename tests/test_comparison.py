@@ -1,11 +1,12 @@
 import csv
 import math
+from dataclasses import astuple
 
 import numpy as np
 import pytest
 from scipy import stats
 
-from dq.comparison import Paired, holm, paired, ranking
+from dq.comparison import holm, paired, ranking
 
 nan = math.nan
 
@@ -49,12 +50,14 @@ def test_a_dataset_without_a_value_is_left_out():
 
 
 def test_values_that_differ_by_rounding_alone_tie():
-    assert paired([0.3 - 0.1, 0.5], [0.2, 0.5]) == Paired(2, 0, 2, 0, 0, 1, nan, 0)
+    np.testing.assert_equal(
+        astuple(paired([0.3 - 0.1, 0.5], [0.2, 0.5])), (2, 0, 2, 0, 0, 1, nan, 0)
+    )
     assert ranking([[0.3 - 0.1, 0.2]]).mean_ranks == (1.5, 1.5)
 
 
 def test_one_or_two_datasets_are_no_evidence():
-    assert paired([0.75], [0.25]) == Paired(1, 1, 0, 0, 0.5, 1, nan, 1)
+    np.testing.assert_equal(astuple(paired([0.75], [0.25])), (1, 1, 0, 0, 0.5, 1, nan, 1))
     assert paired([0.9, 0.8], [0.1, 0.2]).p_value == 0.5
 
 

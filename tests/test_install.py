@@ -24,12 +24,10 @@ def test_the_demo_runs_from_a_wheel_and_from_a_git_url(needs, tmp_path):
         "DQ_DATA": "nowhere",
         "NUMBA_CACHE_DIR": str(tmp_path / "compiled"),
     }
+    # Both go to one path, so that the second demo need not compile the same code again.
     for out, source in (("of_wheel", wheel), ("of_git", f"git+{CHECKOUT.as_uri()}")):
         pip("install", source, "--target", installed, "--no-compile")
         assert not list(installed.rglob("*.duckdb"))
-        # With the same paths and times, the second demo need not compile the same code again.
-        for file in installed.rglob("*.py"):
-            os.utime(file, (1e9, 1e9))
 
         code = "import dq; print(dq.__file__)"
         found = subprocess.check_output([sys.executable, "-c", code], env=environment, text=True)
