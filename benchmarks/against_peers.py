@@ -31,6 +31,16 @@ def gis() -> Iterator[Row]:
     yield Row("The GIS study", ours, "`GaussianNB`, from a sample", baseline, goal=120)
 
 
+def audit() -> Iterator[Row]:
+    db = inputs.all_collections()
+    ours = measure(DQ, "audit", *JSON, before=fresh(db))
+    once(sys.executable, Path(__file__).parent / "peers/audit_inputs.py", db)
+    theirs = peer("audit_pandas", "audit.json")
+    counts = [[row["dataset"], row["check"], row["count"]] for row in ours.answer]
+    check(sorted(counts) == sorted(theirs.answer), "the findings")
+    yield Row("`audit`, all 132 public datasets", ours, "pandas and SciPy", theirs, goal=2)
+
+
 def validate() -> Iterator[Row]:
     large = inputs.database(inputs.modules(LARGE))
     for size, db in (("13 NASA sets", inputs.collection("nasa_mdp")), ("5 million rows", large)):
@@ -118,4 +128,4 @@ def start_up() -> Iterator[Row]:
         yield Row(f"`{name}`", measure(DQ, name, *rest), "`import duckdb`", floor, goal=1 / 2)
 
 
-JOBS = (gis, validate, cleanse, overlap, folds, neighbours, code_metrics, start_up)
+JOBS = (gis, audit, validate, cleanse, overlap, folds, neighbours, code_metrics, start_up)

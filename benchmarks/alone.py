@@ -17,6 +17,7 @@ def commands() -> Iterator[Row]:
     for line, on, db in (
         ("ingest --collection nasa_mdp", "13 archives", None),
         ("ingest --collection jureczko", "71 files", None),
+        ("audit", "13 NASA sets", nasa),
         ("clean", "13 NASA sets", nasa),
         ("clean --recipe shepperd", "13 NASA sets", nasa),
         ("validate --suite shepperd", "13 NASA sets", nasa),
@@ -57,7 +58,7 @@ def interfaces() -> Iterator[Row]:
 
 def growth() -> Iterator[Row]:
     """Here the peer is dq itself on a tenth of the input, so linear growth is a ratio of 0.1."""
-    checks = ("validate --suite ml_ready", "folds")
+    checks = ("audit", "validate --suite ml_ready", "folds")
     for what, small, large, lines in (
         ("5 million rows", inputs.modules(LARGE // 10), inputs.modules(LARGE), checks),
         ("5,000 columns", inputs.wide(500), inputs.wide(5000), checks),

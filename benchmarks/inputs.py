@@ -1,5 +1,6 @@
 """What the benchmarks run on, each made once in the working folder."""
 
+import os
 import shutil
 from collections.abc import Callable
 from functools import cache
@@ -62,6 +63,12 @@ def database(*ingest_arguments: object) -> Path:
 
 def collection(name: str) -> Path:
     return database("--collection", name)
+
+
+def all_collections() -> Path:
+    """Every folder of `DQ_DATA` that holds a collection."""
+    folders = ("nasa_mdp", "jureczko", "jira", "aeeem", "relink", "softlab", "kamei")
+    return database(*(Path(os.environ["DQ_DATA"], folder) for folder in folders))
 
 
 @cache

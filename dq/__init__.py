@@ -13,7 +13,9 @@ __version__ = "0.1.0"
 
 if TYPE_CHECKING:
     from dq.analysis.comparing import compare as compare
+    from dq.auditing.workflow import audit as audit
     from dq.cleansing import clean as clean
+    from dq.estimators.autospearman import AutoSpearman as AutoSpearman
     from dq.estimators.forward_splitter import ForwardSplit as ForwardSplit
     from dq.estimators.gis import GIS as GIS
     from dq.estimators.naive_bayes import NaiveBayes as NaiveBayes
@@ -39,7 +41,9 @@ else:
     # Hidden from type checkers, which would take any name for one that `__getattr__` gives.
     _MODULES = {
         "compare": "analysis.comparing",
+        "audit": "auditing.workflow",
         "clean": "cleansing",
+        "AutoSpearman": "estimators.autospearman",
         "ForwardSplit": "estimators.forward_splitter",
         "GIS": "estimators.gis",
         "NaiveBayes": "estimators.naive_bayes",

@@ -12,6 +12,7 @@ from dq import database, defaults
 from dq.database import Connection, Location, catalog, definitions, scripts, views
 from dq.database.catalog import Names
 from dq.errors import DqError, unknown
+from dq.leakage import unchanged
 from dq.notes import cleansing as notes
 from dq.progress import track
 
@@ -43,6 +44,8 @@ def clean(
             [each.name for each in catalog.marked(catalog.select(con, datasets, collection))],
             [],
         )
+        if name == unchanged.RECIPE:
+            unchanged.store_flipped_rows(con, chosen)
         for dataset in track(chosen, "Cleansing"):
             views.build_recipe(con, dataset, name, own_sql)
             counts.append(_count_removed(con, dataset, name))

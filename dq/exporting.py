@@ -101,7 +101,7 @@ def write(
     encode = FORMATS[file.suffix.lower()]
     values, options = encode(_Content(con, source, types, title or file.stem, label))
     query = f"select {', '.join(values)} from {source} as source"
-    if keys := ", ".join(f"source.{key}" for key in order if key in types):
+    if keys := ", ".join(quoted("source", key) for key in order if key in types):
         query += f" order by {keys}"
     with outputs.new_file(file, replace=replace) as draft, memory.spilling_early(con, len(types)):
         target = ConstantExpression(str(draft.absolute()))

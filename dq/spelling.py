@@ -17,6 +17,10 @@ def option(name: str, value: Any = None) -> str:
     """
     if not on_command_line:
         return f"{name}={'' if value is None else repr(value)}"
+    return _shell_option(name, value)
+
+
+def _shell_option(name: str, value: Any) -> str:
     spelt = flag(f"no_{name}" if value is False else name)
     is_bare = value is None or isinstance(value, bool)
     return spelt if is_bare else f"{spelt} {shlex.quote(str(value))}"
@@ -33,10 +37,20 @@ def command(name: str, /, *arguments: str, **options: Any) -> str:
     >>> command("clean", "cm1", recipe="shepperd")
     "`dq.clean('cm1', recipe='shepperd')`"
     """
-    given = [option(keyword, value) for keyword, value in options.items()]
     if on_command_line:
-        return f"`{' '.join(['dq', _dashed(name), *map(_shell_word, arguments), *given])}`"
+        return f"`{command_line(name, *arguments, **options)}`"
+    given = [option(keyword, value) for keyword, value in options.items()]
     return f"`dq.{name}({', '.join([*map(repr, arguments), *given])})`"
+
+
+def command_line(name: str, /, *arguments: str, **options: Any) -> str:
+    """A command as a shell takes it, whichever interface is in use: for text that is stored.
+
+    >>> command_line("clean", "cm1", recipe="shepperd")
+    'dq clean cm1 --recipe shepperd'
+    """
+    given = [_shell_option(keyword, value) for keyword, value in options.items()]
+    return " ".join(["dq", _dashed(name), *map(_shell_word, arguments), *given])
 
 
 def _dashed(name: str) -> str:

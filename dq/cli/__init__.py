@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 
 from dq import __version__, spelling
-from dq.cli import checks, datasets, experiments, ingest, reports
+from dq.cli import audit, checks, datasets, experiments, ingest, reports
 from dq.cli.interrupts import stop_queries_on_ctrl_c
 from dq.cli.printing import CLOSED_PIPE, prepare_streams, print_error, printing_notes
 
@@ -23,7 +23,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-for commands in (ingest, datasets, checks, experiments, reports):
+for commands in (audit, ingest, datasets, checks, experiments, reports):
     app.add_typer(commands.app)
 
 

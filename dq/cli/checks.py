@@ -22,7 +22,8 @@ def validate(
         str,
         Option(
             metavar="S",
-            help="nasa_integrity, shepperd, ck_integrity, ml_ready, or the path of your own suite.",
+            help="nasa_integrity, shepperd, ck_integrity, understand_integrity, change_integrity, "
+            "any_metric, ml_ready, or the path of your own suite.",
             show_default=False,
         ),
     ] = "",

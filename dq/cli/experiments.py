@@ -25,7 +25,11 @@ _GIS = ", ".join(
 )
 
 Metrics = Annotated[
-    str, Option(metavar="M", help="all that are shared, ck_loc, or names such as wmc,loc.")
+    str,
+    Option(
+        metavar="M",
+        help="all that are shared, auto (by AutoSpearman), ck_loc, or names such as wmc,loc.",
+    ),
 ]
 Repeats = Annotated[int, Option(metavar="R", help="Runs of each method that involves chance.")]
 Learner = Annotated[str, Option(metavar="L", help=f"One of {_LEARNERS}.")]

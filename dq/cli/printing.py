@@ -35,15 +35,15 @@ def show(
     from dq.presentation import cells, formats
 
     if format in formats.FOR_PROGRAMS:
-        _write(formats.FOR_PROGRAMS[format](result))
+        write(formats.FOR_PROGRAMS[format](result))
     elif format == "table" and summary:
         if (shown := summary(result)).rows:
-            _write(_laid_out(shown, format))
+            write(_laid_out(shown, format))
     elif format == "table" and len(result) > _MOST_ROWS:
         show(result.head(_MOST_ROWS), format)
         log.warning(f"These are {_MOST_ROWS:,} of {len(result):,} rows. --format csv gives all.")
     else:
-        _write(_laid_out(cells.plain(result), format))
+        write(_laid_out(cells.plain(result), format))
 
 
 def show_titled(result: pl.DataFrame, format: FormatName, titled: Mapping[str, Cells]) -> None:
@@ -53,10 +53,10 @@ def show_titled(result: pl.DataFrame, format: FormatName, titled: Mapping[str, C
     if format in formats.FOR_PROGRAMS:
         show(result, format)
     else:
-        _write("\n".join(_laid_out(table, format, title) for title, table in titled.items()))
+        write("\n".join(_laid_out(table, format, title) for title, table in titled.items()))
         # A table that goes into a paper leaves its notes behind.
         if format in formats.REMARKS and "is_synthetic" in result and result["is_synthetic"].any():
-            _write(formats.REMARKS[format].format(formats.SYNTHETIC))
+            write(formats.REMARKS[format].format(formats.SYNTHETIC))
 
 
 @contextmanager
@@ -98,7 +98,7 @@ def _laid_out(table: Cells, format: str, title: str = "") -> str:
     return formats.FOR_READERS[format](table, title)
 
 
-def _write(text: str) -> None:
+def write(text: str) -> None:
     try:
         sys.stdout.write(text)
         sys.stdout.flush()

@@ -55,7 +55,7 @@ def build(con: Connection, name: str) -> None:
     built = definitions.parts(con, name)
     definitions.drop(con, name)
     has_modules = create_modules(con, name)
-    definitions.create(con, name, RULES, _dataset_sql())
+    build_rules(con, name)
     for recipe, own_sql in ({defaults.RECIPE: None} | built).items():
         try:
             _create_recipe(con, name, recipe, own_sql)
@@ -79,6 +79,10 @@ def build(con: Connection, name: str) -> None:
     if has_modules:
         take_sample(con, name)
     _reassign_folds(con, name)
+
+
+def build_rules(con: Connection, name: str) -> None:
+    definitions.create(con, name, RULES, _dataset_sql())
 
 
 def take_sample(con: Connection, name: str) -> None:

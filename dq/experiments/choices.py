@@ -14,6 +14,7 @@ from dq.experiments import classifiers
 from dq.experiments.classifiers import Classifier
 from dq.experiments.design import MetricSelector
 from dq.experiments.methods import METHODS, Method
+from dq.learners import autospearman
 from dq.phrases import listed
 from dq.spelling import option
 
@@ -105,9 +106,11 @@ def metrics(chosen: str | Iterable[str]) -> tuple[tuple[str, ...] | None, Metric
     """
     names = _split(chosen if isinstance(chosen, str) else ",".join(chosen))
     if not names:
-        raise DqError(f"{option('metrics')} is empty. Give all, ck_loc, or names such as wmc,loc.")
+        raise DqError(f"{option('metrics')} is empty. Give all, auto, ck_loc, or their names.")
     if names == ["all"]:
         return None, None
+    if names == ["auto"]:
+        return None, autospearman.select
     expanded = (CK_LOC if name == "ck_loc" else [catalog.dataset_name(name)] for name in names)
     return tuple(dict.fromkeys(name for group in expanded for name in group)), None
 

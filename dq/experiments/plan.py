@@ -11,6 +11,7 @@ from dq.experiments import pools, relations
 from dq.experiments.design import Design
 from dq.experiments.methods import Method, Split
 from dq.experiments.rows import DatasetRows
+from dq.leakage import unchanged
 from dq.learners.coding import distinct
 from dq.notes.experiments import RunNotes, because
 from dq.phrases import listed
@@ -82,9 +83,26 @@ def study(
         notes.shuffled_in_time([each.name for each in timed])
     if design.gap and not timed:
         raise DqError(f"{option('gap')} needs rows that have a time, and no dataset has any.")
+    _check_flips_are_blind(design, pairs)
     if design.train:
         notes.later_training([each.name for each in kept if _trains_backwards(each, design)])
     return Study(_suited(design, kept, notes) if design.suits_data else design, kept)
+
+
+def _check_flips_are_blind(design: Design, pairs: pl.DataFrame) -> None:
+    """A flip is found by a row's own label and an earlier release's. Neither may be a test's."""
+    if str(design.view).lower() == unchanged.RECIPE:
+        raise DqError(
+            f"{design.view} picks rows by their labels, so it cannot be tested on. Give it as "
+            f"{option('train_view', design.view)}."
+        )
+    is_backwards = pl.col("dataset").is_in(design.train) & pl.col("earlier").is_in(design.test)
+    if str(design.train_view).lower() == unchanged.RECIPE:
+        for later, earlier in pairs.filter(is_backwards).select("dataset", "earlier").rows():
+            raise DqError(
+                f"The rows of {later}.{design.train_view} were picked by the labels of {earlier}, "
+                f"which is to be tested. Leave out {option('train_view')}, or test a later release."
+            )
 
 
 def trials(study: Study, notes: RunNotes) -> list[Trial]:

@@ -15,6 +15,6 @@ preparing                      one source, step by step:
 
 from dq.ingestion.preparing import prepare, read_file
 from dq.ingestion.sources import Source
-from dq.ingestion.workflow import ingest
+from dq.ingestion.workflow import ingest, read_together
 
-__all__ = ["Source", "ingest", "prepare", "read_file"]
+__all__ = ["Source", "ingest", "prepare", "read_file", "read_together"]

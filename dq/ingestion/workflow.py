@@ -1,6 +1,6 @@
 """`dq ingest`: every source of a call is loaded, or none is."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from typing import Any, Unpack
 
 import polars as pl
@@ -8,6 +8,7 @@ import polars as pl
 from dq import database
 from dq.column_options import IngestOptions
 from dq.database import Connection, Location, scripts, views
+from dq.database.modules_view import create_modules
 from dq.errors import DqError
 from dq.ingestion import editions, given_options, name_conflicts, sources
 from dq.ingestion.name_conflicts import Intake
@@ -43,6 +44,8 @@ SCHEMA = pl.Schema(
     }
 )
 
+_Build = Callable[[Connection, str], object]
+
 
 def ingest(
     paths: Any = None,
@@ -71,7 +74,7 @@ def ingest(
     options = given_options.checked(options)
     found = sources.gather(paths, collection, name)
     with database.writing(db, create=True) as con:
-        statuses = _load_all(con, found, options, replace)
+        statuses = _load_all(con, found, options, replace, views.build)
         rows = con.execute(scripts.text("ingestion/ingested.sql"), [list(statuses)]).fetchall()
         changed = [name for name, status in statuses.items() if status != "unchanged"]
         awkward = con.execute(scripts.text("ingestion/awkward_names.sql"), [changed]).fetchall()
@@ -84,8 +87,21 @@ def ingest(
     return made
 
 
+def read_together(con: Connection, paths: Any, name: str | None) -> list[str]:
+    """Read files or a frame into a scratch database as `ingest` would, but build no stage."""
+    found = sources.gather(paths, None, name)
+    try:
+        names = sorted(_load_all(con, found, {}, False, create_modules))
+    except DqError as error:
+        advice = f"Options belong to {command('ingest')}: run it, and name the dataset."
+        raise DqError(f"{error}\n{advice}") from error
+    for dataset in names if len(names) > 1 else ():
+        views.take_sample(con, dataset)
+    return names
+
+
 def _load_all(
-    con: Connection, found: list[Source], options: IngestOptions, replace: bool
+    con: Connection, found: list[Source], options: IngestOptions, replace: bool, build: _Build
 ) -> dict[str, str]:
     """Load each source that is not there yet, and say of each dataset what became of it."""
     intakes, refusals = name_conflicts.plan(con, found, options, replace)
@@ -99,7 +115,7 @@ def _load_all(
                 with database.scratch() as trial, silenced():
                     prepare(trial, intake.source, intake.options)
             else:
-                statuses |= _load(con, intake, taken=statuses)
+                statuses |= _load(con, intake, statuses, build)
         except DqError as error:
             # Published folders have such files: no row of KC4 passes Shepperd's checks.
             is_empty = isinstance(error.__cause__, NoRows) and intake.status == "new"
@@ -113,7 +129,7 @@ def _load_all(
     return statuses
 
 
-def _load(con: Connection, intake: Intake, taken: Collection[str]) -> dict[str, str]:
+def _load(con: Connection, intake: Intake, taken: Collection[str], build: _Build) -> dict[str, str]:
     if intake.source.name in taken:
         raise DqError(
             f"{intake.source.origin} and a part of another file would both be named "
@@ -123,7 +139,7 @@ def _load(con: Connection, intake: Intake, taken: Collection[str]) -> dict[str, 
         views.drop(con, name)
     made = prepare(con, intake.source, intake.options, replaced=intake.datasets)
     for name in made:
-        views.build(con, name)
+        build(con, name)
     notes.parts_gone([name for name in intake.datasets if name not in made])
     return {name: "replaced" if name in intake.datasets else "new" for name in made}
 

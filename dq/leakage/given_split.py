@@ -10,6 +10,7 @@ from dq import database, exporting, ingestion, outputs, readers
 from dq.database import Connection, Location, catalog, scripts, views
 from dq.database.scripts import quoted
 from dq.errors import DqError
+from dq.leakage import unchanged
 from dq.notes import leakage as notes
 from dq.spelling import command
 
@@ -59,7 +60,7 @@ def count_seen(con: Connection, train: str, test: str, view: str) -> dict[str, A
 
     `seen` is equality in metrics and label, `seen_metrics` in metrics alone, and `unchanged` in the
     module's name and all metrics but those of its history. None if they share no metric. Each row's
-    verdicts are left in the temporary tables "dq split" and "dq unchanged".
+    verdicts are left in "dq split", and the unchanged rows in "dq unchanged".
     """
     in_train = set(con.sql(f"from {quoted(train, view)}").columns)
     shared = [
@@ -67,32 +68,18 @@ def count_seen(con: Connection, train: str, test: str, view: str) -> dict[str, A
     ]
     if not (metrics := len(shared) - len(("row_id", "defective"))):
         return None
-    query = "select metric from main.column_roles where dataset in (?, ?) and kind = 'history'"
-    history = set(scripts.frame(con, query, train, test)["metric"])
-    of_code = [column for column in shared if column not in history]
-    _mark_seen(con, "dq split", [_columns(side, view, shared) for side in (train, test)])
-    _mark_seen(con, "dq unchanged", [_named(side, view, of_code) for side in (train, test)])
+    for name, side in (("dq train", train), ("dq test", test)):
+        rows = f"select {', '.join(map(quoted, shared))} from {quoted(side, view)}"
+        con.execute(f"create or replace temp view {quoted(name)} as {rows}")
+    marking = f'create or replace temp table "dq split" as {scripts.text("overlap/split.sql")}'
+    con.execute(marking, [quoted("dq train"), quoted("dq test")])
+    [code] = unchanged.comparisons(con, [(test, train)], view, among=shared)
+    same = unchanged.modules(con, code, code.not_of_history, view)
+    con.register("dq unchanged", same)
     [counts] = scripts.frame(con, scripts.text("overlap/split_counts.sql")).to_dicts()
-    return {"metrics": metrics, **counts}
-
-
-def _columns(schema: str, view: str, columns: list[str]) -> str:
-    return f"select {', '.join(map(quoted, columns))} from {quoted(schema, view)}"
-
-
-def _named(schema: str, view: str, columns: list[str]) -> str:
-    """The rows that have a name, with that as one more metric. A name alone shows nothing."""
-    names = f'select row_id, module as "its name" from {quoted(schema, "modules")}'
-    rows = f"from ({_columns(schema, view, columns)}) join ({names}) using (row_id)"
-    return f'{rows} where "its name" is not null and {len(columns) > 2}'
-
-
-def _mark_seen(con: Connection, table: str, sides: list[str]) -> None:
-    names = [quoted("dq train"), quoted("dq test")]
-    for name, rows in zip(names, sides, strict=True):
-        con.execute(f"create or replace temp view {name} as {rows}")
-    marking = scripts.text("overlap/split.sql")
-    con.execute(f"create or replace temp table {quoted(table)} as {marking}", names)
+    is_named = con.sql(f"select count(module) from {quoted(test, 'modules')}").fetchall() != [(0,)]
+    can_tell = is_named and code.not_of_history
+    return {"metrics": metrics, **counts, "unchanged": len(same) if can_tell else None}
 
 
 def _bring(

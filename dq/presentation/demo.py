@@ -10,6 +10,7 @@ import polars as pl
 
 from dq import bundled, cleansing, defaults, ingestion, outputs
 from dq.analysis import means
+from dq.auditing.workflow import audit
 from dq.experiments.experiment import experiment
 from dq.experiments.leak_cost import leak_cost
 from dq.leakage import folds, overlap
@@ -56,6 +57,11 @@ def _checking(db: Path) -> Iterator[Step]:
         lambda: ingestion.ingest(db=db).select(
             "dataset", "project", "metrics", "rows", "defective"
         ),
+    )
+    yield Step(
+        "Audit it. These are the worst findings; the command also gives each effect and remedy.",
+        "dq audit",
+        lambda: audit(db=db).select("dataset", "severity", "finding").head(5),
     )
     yield Step(
         "Check the NASA-style sets against three rules that real code cannot break.",

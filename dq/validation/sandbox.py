@@ -56,6 +56,10 @@ def batch(suite: Suite, dataset: str, columns: Nameable) -> Iterator[str]:
     where that view's rows go by the name `prepared`.
     """
     con, is_prepared = columns.con, under_dq_names(columns.view) == "prepared"
+    if suite.is_of_macro:
+        source = duckdb.ConstantExpression(scripts.quoted(dataset, under_dq_names(columns.view)))
+        yield f"main.{suite.rule_view}({source})"
+        return
     if not suite.rule_view or (is_prepared and not suite.own_sql):
         yield scripts.quoted(dataset, suite.rule_view or columns.view)
         return

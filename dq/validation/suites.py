@@ -79,6 +79,11 @@ class Suite:
     has_dq_names: bool
     """Whether its `meta` says that it is written for dq's columns, rather than the file's."""
 
+    @property
+    def is_of_macro(self) -> bool:
+        """Whether a macro of dq's stands in for its rule view, to be called on any view."""
+        return not self.own_sql and _is_macro(str(self.rule_view))
+
 
 def shipped() -> list[str]:
     """The names of the suites that come with dq."""
@@ -186,6 +191,10 @@ def _is_object(value: Any, *inner: str) -> bool:
     return isinstance(value, dict) and all(isinstance(value.get(key, {}), dict) for key in inner)
 
 
+def _is_macro(view: str) -> bool:
+    return f"create macro {view}(source) as table" in scripts.text(f"{views.RULES}/macros")
+
+
 def _own_sql(view: str, suite: Path) -> str:
     """A rule view is made by a file of its name beside the suite, or else is one of dq's."""
     own = suite.parent / f"{Path(view).name}.sql"
@@ -194,6 +203,6 @@ def _own_sql(view: str, suite: Path) -> str:
         if view.lower() not in definitions.parse(sql, str(own)).views:
             raise DqError(f"{own} must create a view named {view}, which {suite} checks.")
         return sql
-    if f"create view {view} as" not in scripts.text(views.RULES):
+    if f"create view {view} as" not in scripts.text(views.RULES) and not _is_macro(view):
         raise DqError(f"{suite} checks the view {view}, so it needs the file {own} to create it.")
     return ""

@@ -6,5 +6,4 @@ where row_id in (
     where not is_seen_in_metrics
     except
     select row_id from "dq unchanged"
-    where is_seen_in_metrics
 );

@@ -9,6 +9,7 @@ import dq
 WHOLE_TARGET = {"check_methods_subset_invariance": "The rows selected depend on the whole target."}
 RANDOM_PARTS = {"check_methods_sample_order_invariance": "Rows fall into parts by their position."}
 ESTIMATORS = {
+    dq.AutoSpearman: {},
     dq.NaiveBayes: {},
     dq.NNFilter: WHOLE_TARGET,
     dq.Recommended: WHOLE_TARGET,

@@ -1,7 +1,8 @@
 select
     dataset,
-    defective as count,
-    100 * defective / "rows" as percent,
-    case when percent >= 90 then 'critical' else 'warning' end as severity
-from main.cleansing_summary
-where percent > 50 and dataset in ?;
+    defective_rows as count,
+    100 * count / labelled_rows as percent,
+    case when percent >= 90 then 'critical' else 'warning' end as severity,
+    format('select * from {} where defective', prepared) as query
+from audited
+where percent > 60 and rare_rows > 0;

@@ -1,0 +1,23 @@
+-- About $2 rows of each dataset of `batch`, or all if it has no more, with the metrics $1.
+with sizes as (
+    select "its dataset", count(*) as "its rows" from batch
+    group by "its dataset"
+),
+
+-- Steps of the golden ratio spread evenly, whatever pattern the order of the rows has.
+sampled as (
+    select * from batch
+    inner join sizes using ("its dataset")
+    where ((row_id % 4294967296) * 0.6180339887498949::double) % 1 * "its rows" < $2
+)
+
+select
+    "its dataset",
+    row_id,
+    defective,
+    row_id in (
+        select row_id from modules
+        where is_repeat
+    ) as "is a repeat",
+    columns($1)::double
+from sampled;

@@ -1,0 +1,124 @@
+"""Label flips, against the verdicts of Liu et al. (2021), and the recipe that removes them."""
+
+from pathlib import Path
+
+import polars as pl
+import pytest
+
+import dq
+from dq import database, ingestion
+from dq.auditing import findings
+
+PLACE = pl.int_range(pl.len())
+LEAST = {"jureczko": (0.90, 0.85), "jira": (0.80, 0.83)}
+
+
+def disguised(file):
+    """The file with a name, a label, and metrics that are known by a number alone."""
+    frame = pl.read_csv(file, infer_schema_length=None)
+    is_jira = "RealBug" in frame.columns
+    name, metrics = (0, slice(1, 66)) if is_jira else (2, slice(3, 23))
+    label = frame["RealBugCount" if is_jira else "bug"] > 0
+    numbered = {f"m{n}": column for n, column in enumerate(frame[:, metrics])}
+    pl.DataFrame({"class": frame[:, name], **numbered, "bug": label}).write_csv(file.name)
+    return Path(file.name)
+
+
+@pytest.mark.parametrize("has_layout", [True, False])
+@pytest.mark.parametrize("collection", LEAST)
+def test_flips_agree_with_those_found_in_the_source_code(data, collection, has_layout):
+    verdicts = pl.read_csv(data / "label_flips.csv")
+    verdicts = verdicts.filter(pl.col("file").str.starts_with(collection))
+    files = [data / file for file in verdicts["file"].unique()]
+    with database.scratch() as con:
+        names = ingestion.read_together(
+            con, files if has_layout else [*map(disguised, files)], None
+        )
+        kinds = con.sql("select count(kind) from column_roles").fetchall()
+        assert (kinds != [(0,)]) == has_layout
+        flips = findings.compute(con, names).filter(check="label_flips")
+        found = {
+            (dataset, row_id)
+            for dataset, query in flips.select("dataset", "query").rows()
+            for (row_id,) in con.sql(f"select row_id from ({query})").fetchall()
+        }
+    assert len(found) == flips["count"].sum()
+    dataset = pl.col("file").str.extract(r"/(.*)\.csv").str.to_lowercase()
+    rows = verdicts.with_columns(file=dataset.str.replace_all(r"\W", "_"))
+    true, unknown = (set(rows.filter(verdict=v)[:, :2].rows()) for v in ("flipped", "unknown"))
+    hits = len(found & true)
+    precision, recall = hits / len(found - unknown), hits / len(true)
+    assert precision >= LEAST[collection][0]
+    assert recall >= LEAST[collection][1]
+
+
+def flipped(frame, rows):
+    is_chosen = (PLACE + 1).is_in(rows)
+    return frame.with_columns(
+        pl.when(is_chosen).then(1 - pl.col("bug")).otherwise("bug").alias("bug")
+    )
+
+
+@pytest.fixture
+def releases(classes):
+    """Half the classes never change. Rows 1 to 3 flip in release 2, and 11 and 12 in release 3."""
+    frames = [
+        pl.concat([classes(1).head(200), classes(seed).with_columns(classes(1)["class"])[200:]])
+        for seed in (1, 2, 3)
+    ]
+    for number, rows in enumerate(([], [1, 2, 3], [11, 12])):
+        flipped(frames[number], rows).write_csv(f"shop-{number + 1}.csv")
+    dq.ingest([f"shop-{number}.csv" for number in (1, 2, 3)])
+    dq.clean(recipe="no_flips")
+
+
+def removed(dataset):
+    return sorted(dq.load(dataset, "no_flips_removed")["row_id"])
+
+
+def test_the_recipe_removes_a_row_only_for_a_conflict_with_an_earlier_release(releases):
+    assert [removed(f"shop_{number}") for number in (1, 2, 3)] == [[], [1, 2, 3], [1, 2, 3, 11, 12]]
+    assert len(dq.load("shop_2", "no_flips")) == 397
+    assert dq.audit().filter(check="label_flips")["count"].to_list() == [5, 5, 5]
+
+
+def test_the_labels_of_a_test_release_pick_no_row(releases):
+    def predictions():
+        pools = dq.experiment(
+            train="shop_2", test="shop_3", method="naive", train_view="no_flips", allow_overlap=True
+        )
+        assert pools.filter(method="naive")["pool_rows"].item() == 397
+        return dq.sql(
+            "select row_id, score from experiment_predictions where method = 'naive' "
+            "qualify experiment = max(experiment) over () order by row_id"
+        )
+
+    before = predictions()
+    flipped(pl.read_csv("shop-3.csv"), [*range(1, 150)]).write_csv("shop-3.csv")
+    dq.ingest("shop-3.csv", replace=True)
+    with pytest.raises(dq.DqError, match="dq clean --recipe no_flips"):
+        dq.load("shop_2", "no_flips")
+    dq.clean(recipe="no_flips")
+    assert len(before) == 400
+    assert predictions().equals(before)
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{"train": "shop_2", "test": "shop_1", "train_view": "no_flips"}, {"view": "no_flips"}],
+)
+def test_a_use_of_the_recipe_in_which_test_labels_pick_rows_is_refused(releases, options):
+    with pytest.raises(dq.DqError, match="labels"):
+        dq.experiment(**options)
+
+
+def test_a_metric_of_unknown_kind_that_changes_by_itself_hides_no_flip(classes, audit_of):
+    old, new = classes(1), classes(2).with_columns(classes(1)["class"])
+    new = flipped(pl.concat([old.head(200), new[200:]]), [1, 2, 3])
+    found = audit_of(
+        shop_1=old.with_columns(commits=PLACE % 7),
+        shop_2=new.with_columns(commits=PLACE % 5).select(pl.all().reverse())[:, ::-1],
+    ).filter(dataset="shop_2")
+    counts = dict(found.select("check", "count").rows())
+    assert (counts["label_flips"], counts["unchanged_modules"]) == (3, 200)
+    assert dq.overlap(train="shop-1.csv", test="shop-2.csv")["unchanged"].item() == 200
