@@ -28,7 +28,11 @@ CALLS = {
 def test_a_results_schema_does_not_depend_on_the_data(sample, call):
     # It has no size, no repeats and no metric that a rule names.
     plain = pl.DataFrame(
-        {"a": [x * x % 29 for x in range(20)], "b": [x * x % 7 / 2 for x in range(20)], "bug": 0}
+        {
+            "a": [x * x % 29 for x in range(20)],
+            "b": [x * x % 7 / 2 for x in range(20)],
+            "bug": [0, 1] * 10,
+        }
     )
     dq.ingest(plain, name="plain")
     schema = call("plain").schema
