@@ -121,6 +121,27 @@ def _share_equal(ours: list[list[object]], theirs: list[list[object]]) -> float:
     return len({*map(tuple, ours)} & {*map(tuple, theirs)}) / len(theirs)
 
 
+def history() -> Iterator[Row]:
+    repository = inputs.repository(2000)
+    if given := os.environ.get("DQ_BENCH_REPO"):
+        # PyDriller writes to the configuration of what it reads.
+        repository = Path(Path(given).name)
+        once("git", "clone", "--shared", given, repository)
+    commits = int(once("git", "-C", repository, "rev-list", "--count", "HEAD").output)
+    of = f"{repository}, {commits:,} commits"
+    ours, sample = peer("history", "dq", repository), peer("history", "pydriller", repository)
+    blame = peer("history", "blame", repository).answer
+    print(f"Of {blame['lines']:,} lines, {blame['same']:,} have the origin that git blame gives.")
+    check(blame["same"] >= 0.999 * blame["lines"], "the origins of lines")
+    check(sample.answer["agreement"] >= 0.95, "churn")
+    theirs = Run(sample.answer["seconds"], sample.megabytes, "")
+    yield Row(f"History and SZZ, {of}", ours, "PyDriller, from a sample", theirs, goal=10)
+    bca = ("sh", "-c", f"cd {repository} && {Path(DQ).with_name('bca')} vcs --no-cache --top 0")
+    yield Row(
+        f"`predict REPO`, {of}", measure(DQ, "predict", repository), "`bca vcs`", measure(*bca)
+    )
+
+
 def start_up() -> Iterator[Row]:
     db = ("--db", inputs.collection("nasa_mdp"))
     floor = measure(sys.executable, "-c", "import duckdb")
@@ -128,4 +149,4 @@ def start_up() -> Iterator[Row]:
         yield Row(f"`{name}`", measure(DQ, name, *rest), "`import duckdb`", floor, goal=1 / 2)
 
 
-JOBS = (gis, audit, validate, cleanse, overlap, folds, neighbours, code_metrics, start_up)
+JOBS = (gis, audit, validate, cleanse, overlap, folds, neighbours, code_metrics, history, start_up)

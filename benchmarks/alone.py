@@ -79,3 +79,12 @@ def growth() -> Iterator[Row]:
     yield Row(
         "GIS, 30 repeats, all 71 Jureczko files", once(DQ, "experiment", *STUDY, "--repeats", 30)
     )
+
+
+def long_history() -> Iterator[Row]:
+    for line in ("mine", "mine --level change", "predict"):
+        runs = []
+        for commits in (20_000, 2000):
+            fresh(None)()
+            runs.append(once(DQ, *line.split(), inputs.repository(commits)))
+        yield Row(f"`{line}`, 20,000 commits", runs[0], "a tenth of it", runs[1])

@@ -1,7 +1,9 @@
 """What the benchmarks run on, each made once in the working folder."""
 
 import os
+import random
 import shutil
+import subprocess
 from collections.abc import Callable
 from functools import cache
 from itertools import islice, product
@@ -90,3 +92,32 @@ def fresh(db: Path | None) -> Callable[[], None]:
             shutil.copy2(db, "dq.duckdb")
 
     return reset
+
+
+@cache
+def repository(commits: int) -> Path:
+    """Generated history: a file for each ten commits, each of which edits three. Ten are tagged."""
+    folder, chance = Path(f"history_{commits}"), random.Random(0)
+    subprocess.run(["git", "init", "-q", "-b", "main", folder], check=True)
+    files: list[list[str]] = []
+    importer = ["git", "-C", str(folder), "fast-import", "--quiet"]
+    with subprocess.Popen(importer, stdin=subprocess.PIPE, text=True) as git:
+        write = git.stdin.write
+        for number in range(commits):
+            if number % 10 == 0:
+                files.append([f"def f{i}(x):\n    return x + {number}\n" for i in range(60)])
+            message = f"{chance.choice(['Fix', 'Change', 'Extend'])} part {number}"
+            time = 10**9 + number * 3 * 10**8 // commits
+            write(
+                f"commit refs/heads/main\ncommitter A{number % 23} <a@example.org> {time} +0000\n"
+            )
+            write(f"data {len(message)}\n{message}\n")
+            for file in {len(files) - 1, *chance.choices(range(len(files)), k=2)}:
+                function = chance.randrange(60)
+                files[file][function] = f"def f{function}(x):\n    return x * {number}\n"
+                text = "".join(files[file])
+                write(f"M 100644 inline p{file // 50}/m{file}.py\ndata {len(text)}\n{text}\n")
+            if (number + 1) % (commits // 10) == 0:
+                write(f"reset refs/tags/v1.{number * 10 // commits}\nfrom refs/heads/main\n\n")
+    subprocess.run(["git", "-C", folder, "reset", "-q", "--hard"], check=True)
+    return folder

@@ -17,7 +17,7 @@ PAGE = Path(__file__).resolve().parents[1] / "docs/benchmarks.md"
 SECTIONS = {
     "peers": against_peers.JOBS,
     "commands": (alone.commands, alone.interfaces),
-    "growth": (alone.growth,),
+    "growth": (alone.growth, alone.long_history),
 }
 HEADERS = {
     "peers": ("Job", "dq", "Peer", "Peer's time", "Peer / dq", "Goal"),

@@ -32,7 +32,8 @@ if TYPE_CHECKING:
     from dq.inventory import sql as sql
     from dq.leakage.folds import folds as folds
     from dq.leakage.overlap import overlap as overlap
-    from dq.prediction.ranking import predict as predict
+    from dq.mining.workflow import mine as mine
+    from dq.prediction.workflow import predict as predict
     from dq.presentation.demo import demo as demo
     from dq.presentation.report.site import report as report
     from dq.presentation.reproductions import reproduce as reproduce
@@ -57,7 +58,8 @@ else:
         **dict.fromkeys(("datasets", "load", "remove", "sql"), "inventory"),
         "folds": "leakage.folds",
         "overlap": "leakage.overlap",
-        "predict": "prediction.ranking",
+        "mine": "mining.workflow",
+        "predict": "prediction.workflow",
         "demo": "presentation.demo",
         "report": "presentation.report.site",
         "reproduce": "presentation.reproductions",

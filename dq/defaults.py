@@ -7,6 +7,7 @@ DEMO_FOLDER = "dq-demo"
 RECIPE = "gray"
 CHECKED_VIEW = "prepared"
 EXPORTED_VIEW = "clean"
+MINED_LEVEL = "file"
 
 SEED = 0
 FOLDS = 10

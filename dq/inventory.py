@@ -33,6 +33,7 @@ def remove(datasets: Names, *, db: Location = None) -> pl.DataFrame:
         names = catalog.names(con, datasets)
         for name in names:
             views.drop(con, name)
+        views.drop_unused_history(con)
     return pl.DataFrame({"removed": names}, {"removed": pl.String})
 
 

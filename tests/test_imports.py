@@ -21,6 +21,7 @@ LAYERS = [
     {"reproduction", "prediction", "estimators"},
     {"experiments", "auditing", "cleansing"},
     {"leakage", "analysis", "validation"},
+    {"mining"},
     {"ingestion", "inventory", "exporting"},
     {"notes"},
     {"readers", "learners", "code_metrics"},
@@ -30,7 +31,7 @@ LAYERS = [
     {"errors", "progress", "bundled", "column_options"},
     {"phrases", "spelling", "defaults", "scratch_folders"},
 ]
-WORKFLOWS = set().union(*LAYERS[3:7])
+WORKFLOWS = set().union(*LAYERS[3:8])
 LEVEL = {part: level for level, parts in enumerate(LAYERS) for part in parts}
 
 

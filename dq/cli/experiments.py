@@ -10,7 +10,7 @@ from typer import Argument, Option, Typer
 
 from dq import defaults
 from dq.cli.column_flags import with_column_flags
-from dq.cli.options import Collection, Datasets, Db, Folds, Format, Seed, View
+from dq.cli.options import Collection, Datasets, Db, Folds, Format, Include, Seed, View
 from dq.cli.printing import show, show_titled
 from dq.column_options import ColumnOptions
 from dq.errors import DqError
@@ -229,7 +229,14 @@ def leak_cost(
 @app.command(epilog="Example: dq predict class.csv --budget 20%")
 @with_column_flags
 def predict(
-    file: Annotated[Path, Argument(metavar="FILE", help="Metrics, in any form that ingest reads.")],
+    file: Annotated[
+        Path,
+        Argument(metavar="FILE|REPO", help="Metrics that ingest can read, or a git repository."),
+    ],
+    at: Annotated[
+        str | None, Option(metavar="REV", help="The repository's revision, if not HEAD.")
+    ] = None,
+    include: Include = None,
     budget: Annotated[
         str | None,
         Option(metavar="LINES|N%", help="Flag from the top until this much code is spent."),
@@ -239,15 +246,15 @@ def predict(
     db: Db = None,
     format: Format = "table",
 ) -> None:
-    """Rank the modules of an unlabelled file, most suspect first.
+    """Rank the modules of an unlabelled file, or a repository's files, most suspect first.
 
-    It learns from the labelled datasets of other projects that share the file's metrics, or else
-    ranks without labels. The database is not changed.
+    For a file, it learns from the labelled datasets of other projects that share its metrics, or
+    else ranks without labels. The database is not changed. A repository needs none.
     """
-    from dq.prediction.ranking import predict
+    from dq.prediction.workflow import predict
     from dq.presentation import summaries
 
-    ranked = predict(file, budget=budget, db=db, **columns)
+    ranked = predict(file, at=at, include=include, budget=budget, db=db, **columns)
     show(ranked, format, partial(summaries.of_ranking, has_budget=bool(budget)))
 
 

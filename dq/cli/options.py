@@ -25,6 +25,13 @@ View = Annotated[
 Folds = Annotated[int, Option("--folds", metavar="K", help="Folds within a dataset.")]
 Seed = Annotated[int, Option(metavar="N", help="The same seed gives the same result.")]
 Replace = Annotated[bool, Option("--replace", help="Write over what is there.")]
+Include = Annotated[
+    list[str] | None,
+    Option(
+        metavar="KIND",
+        help="Also take a repository's tests, vendored, generated or other text files. Repeatable.",
+    ),
+]
 Db = Annotated[
     Path | None,
     Option(metavar="FILE", help=f"The database.  [default: $DQ_DB, or {defaults.DATABASE}]"),

@@ -31,11 +31,22 @@ _DATASET_TABLES = (
     "cleansing_summary",
     "code_samples",
     "fold_settings",
+    "git_datasets",
     "validation_results",
     "audits",
     "audit_findings",
     "flipped_rows",
 )
+HISTORY_TABLES = (
+    "git_commits",
+    "git_changes",
+    "git_line_origins",
+    "git_releases",
+    "git_ancestors",
+    "git_release_files",
+    "git_release_lines",
+)
+"""What `dq mine` reads from a repository, by project."""
 
 
 def recipes() -> list[str]:
@@ -151,6 +162,13 @@ def drop(con: Connection, name: str) -> None:
         log.warning("Your own objects stay in schema %s: %s.", name, ", ".join(n for (n,) in own))
     else:
         con.execute(f"drop schema if exists {scripts.quoted(name)}")
+
+
+def drop_unused_history(con: Connection) -> None:
+    """Drop what was read of each repository that has no mined dataset any more."""
+    for table in (*HISTORY_TABLES, "git_projects", "git_bugs"):
+        unused = "project not in (select project from main.git_datasets)"
+        con.execute(f"delete from main.{table} where {unused}")
 
 
 def _prepared(con: Connection, name: str) -> str:

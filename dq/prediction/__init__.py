@@ -1,1 +1,1 @@
-"""Ranking the modules of a file that has no labels."""
+"""Ranking the modules of a file that has no labels, or the files of a git repository."""

@@ -14,7 +14,7 @@ from dq.auditing.workflow import audit
 from dq.experiments.experiment import experiment
 from dq.experiments.leak_cost import leak_cost
 from dq.leakage import folds, overlap
-from dq.prediction.ranking import predict
+from dq.prediction.workflow import predict
 from dq.presentation.report import site
 from dq.progress import silenced
 from dq.validation.validate import validate
