@@ -14,6 +14,7 @@ import dq
 CHECKOUT = Path(dq.__file__).parents[1]
 
 CALLS = {
+    "audit": lambda name: dq.audit(name),
     "datasets": lambda name: dq.datasets(name),
     "clean": lambda name: dq.clean(name),
     "validate": lambda name: dq.validate(name, suite="nasa_integrity"),

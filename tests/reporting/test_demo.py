@@ -35,10 +35,10 @@ def test_the_demo_runs_twice_and_leaves_the_users_files(tour):
 def test_each_command_shown_prints_what_the_demo_shows(tour):
     Path("class.csv").write_bytes((tour.out / "class.csv").read_bytes())
     steps = re.findall(r"(?ms)^\$ dq (.*?)\n(.*?)^$", tour.printed)
-    assert len(steps) == 9
+    assert len(steps) == 10
     for command, shown in steps:
         done = CliRunner().invoke(app, shlex.split(command))
-        assert done.exit_code == command.startswith("validate"), done.output
+        assert done.exit_code == command.startswith(("audit", "validate")), done.output
         assert set(re.findall(r"\d+\.\d+", shown)) <= set(re.findall(r"\d+\.\d+", done.stdout))
 
 
