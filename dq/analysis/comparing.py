@@ -8,7 +8,7 @@ import polars as pl
 
 from dq import comparison, database, defaults, measures
 from dq.analysis import means, merging, stored
-from dq.database import Location
+from dq.database import Location, scripts
 from dq.errors import DqError, unknown
 from dq.notes import analysis as notes
 from dq.phrases import heading
@@ -57,6 +57,10 @@ def compare(
                 f"Experiment {number} was interrupted. Run its command again to finish it."
             )
         medians = merging.medians(con, list(found))
+        query = (
+            "select distinct dataset, project from main.experiment_datasets where experiment in ?"
+        )
+        projects = scripts.frame(con, query, list(found))
     methods, overall = ranking(medians, measure)
     if len(methods) < 2:
         raise DqError(f"Fewer than two methods have a value of {measure}.")
@@ -67,6 +71,8 @@ def compare(
     for number, row in found.items():
         notes.out_of_date(number, row["stale_reason"])
     notes.ranks(list(found), measure, overall)
+    shared = projects.join(means.by_dataset(medians, measure).drop_nulls(), "dataset", "semi")
+    notes.dependent_releases(overall.datasets, shared["project"].n_unique())
     return tested
 
 

@@ -1,7 +1,8 @@
 """The options of an experiment, from the forms in which a user gives them."""
 
+import json
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import fields, replace
 from datetime import timedelta
 from typing import Any
@@ -167,6 +168,14 @@ def _named(chosen: MethodChoice) -> list[tuple[str, str | Classifier]]:
     return named
 
 
+def _words(text: str) -> tuple[str, ...]:
+    return tuple(_split(text))
+
+
+_PARSERS: dict[type, Callable[[str], Any]] = {str: str, int: int, float: float, tuple: _words}
+"""By the type of a setting's default. Any other, such as a flag, is written as in JSON."""
+
+
 def _setting(method: str, settings: Any, spelling: str, value: Any) -> tuple[str, Any]:
     name, known = spelling.replace("-", "_"), [field.name for field in fields(settings)]
     if name not in known:
@@ -175,7 +184,7 @@ def _setting(method: str, settings: Any, spelling: str, value: Any) -> tuple[str
         return name, value
     kind = type(getattr(settings, name))
     try:
-        return name, kind(_split(value) if kind is tuple else value.lower())
+        return name, _PARSERS.get(kind, json.loads)(value.lower())
     except ValueError:
         return name, value  # The settings say what they expect instead.
 

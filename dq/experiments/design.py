@@ -38,7 +38,7 @@ class Design:
     repeats: int = defaults.EXPERIMENT_REPEATS
     folds: int = defaults.FOLDS
     seed: int = defaults.SEED
-    suits_data: bool = False
+    picks_methods: bool = False
     """Whether the methods are only on offer, and those that the data calls for are run."""
     baselines: tuple[str, ...] = ()
     """The methods that are run whatever the others are."""

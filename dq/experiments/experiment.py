@@ -83,7 +83,7 @@ def experiment(
         repeats=repeats,
         folds=folds,
         seed=seed,
-        suits_data=method is None,
+        picks_methods=method is None,
         baselines=means.baselines(measure),
     )
     named = [*design.train, *design.test] if sides else datasets

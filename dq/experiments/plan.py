@@ -86,7 +86,7 @@ def study(
     _check_flips_are_blind(design, pairs)
     if design.train:
         notes.later_training([each.name for each in kept if _trains_backwards(each, design)])
-    return Study(_suited(design, kept, notes) if design.suits_data else design, kept)
+    return Study(_suited(design, kept, notes) if design.picks_methods else design, kept)
 
 
 def _check_flips_are_blind(design: Design, pairs: pl.DataFrame) -> None:
@@ -248,7 +248,7 @@ def _note_gaps(study: Study, planned: Sequence[Trial], notes: RunNotes) -> None:
         each.name: sum(n for m, n in each.gaps.items() if m in used or m == each.dataset.size)
         for each in study.datasets
     }
-    notes.gaps_filled(gaps)
+    notes.gaps_filled(gaps, goes_forward=any(trial.split == "forward" for trial in planned))
 
 
 def _fewer_folds(study: Study, planned: Sequence[Trial]) -> Iterator[tuple[str, int]]:

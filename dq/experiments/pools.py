@@ -49,7 +49,7 @@ class Stack:
     vectors: Rows
     """Rows that are equal in these metrics have the same number."""
     time: Floats
-    taught_until: Floats
+    trainable_until: Floats
     has_label: Flags
 
     def of(self, datasets: Iterable[int]) -> Codes:
@@ -58,7 +58,7 @@ class Stack:
 
     def known_at(self, rows: Codes, moment: float = np.inf) -> Codes:
         """Those of the rows that could be learned from at a time."""
-        return rows[(self.time[rows] < moment) & (self.taught_until[rows] >= moment)]
+        return rows[(self.time[rows] < moment) & (self.trainable_until[rows] >= moment)]
 
     def unlike(self, rows: Codes, tested: Codes) -> Codes:
         """Those of the rows that equal no tested row."""
@@ -74,7 +74,7 @@ def stack(datasets: Mapping[int, "DatasetRows"], metrics: Sequence[str]) -> Stac
     _, projects = np.unique([each.dataset.project for each in having.values()], return_inverse=True)
     rows = Pool(
         np.vstack([each.matrix(metrics) for each in having.values()]),
-        np.hstack([each.taught for each in having.values()]),
+        np.hstack([each.train_labels for each in having.values()]),
         np.repeat(np.array(list(having), np.intp), counts),
         np.repeat(projects, counts),
     )
@@ -83,7 +83,7 @@ def stack(datasets: Mapping[int, "DatasetRows"], metrics: Sequence[str]) -> Stac
         dict(zip(having, np.split(np.arange(sum(counts)), np.cumsum(counts)[:-1]), strict=True)),
         distinct(rows.metrics)[1],
         np.hstack([each.time for each in having.values()]),
-        np.hstack([each.taught_until for each in having.values()]),
+        np.hstack([each.trainable_until for each in having.values()]),
         np.hstack([each.has_label for each in having.values()]),
     )
 

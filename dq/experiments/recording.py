@@ -20,7 +20,7 @@ from dq.database import Connection, Location, scripts
 from dq.errors import DqError
 from dq.experiments import provenance
 from dq.experiments.plan import Study, Trial
-from dq.experiments.rows import UNLABELLED_STAGES
+from dq.experiments.rows import DEFAULT_VIEW
 from dq.experiments.tasks import Outcome
 from dq.notes.experiments import not_stored, stored_as
 
@@ -52,10 +52,10 @@ class Recording:
         cls, con: Connection, db: Location, command: str, study: Study, trials: Sequence[Trial]
     ) -> "Recording":
         """Start from what is stored of the same experiment on the same rows by the same code."""
-        recipes = (
-            "select dataset, recipe_version from main.recipe_versions where view_name = lower(?)"
+        views = [study.design.view, study.design.train_view]
+        versions = dict(
+            con.execute(scripts.text("experiments/recipes_behind.sql"), views).fetchall()
         )
-        versions = dict(con.execute(recipes, [study.design.view]).fetchall())
         description = _describe(con, command, study, versions)
         number = _find(con, description["fingerprint"])
         results = stored.results(con, number).to_dicts() if number else []
@@ -79,17 +79,24 @@ class Recording:
                 self.written, self.predictions = len(self.results), []
 
     def finish(
-        self, notes: list[str], read: Callable[[Connection, int], pl.DataFrame]
+        self,
+        notes: list[str],
+        failed: Sequence[Sequence[str]],
+        read: Callable[[Connection, int], pl.DataFrame],
     ) -> pl.DataFrame:
-        """Write the rest, and return what `read` makes of the stored experiment."""
+        """Write the rest, and return what `read` makes of the stored experiment.
+
+        Each dataset and method that `failed` in one repeat loses the others: which of them shared
+        its task depends on the number of workers.
+        """
         try:
             with database.writing(self.db) as con:
                 number = self._write(con, self.results[self.written :], notes)
-                table = read(con, number)
+                table = read(con, _discard(con, number, failed))
         except DqError as error:
             not_stored(len(self.results) - self.written, len(self.results), error)
             with database.scratch() as con:
-                return read(con, self._write(con, self.results, notes))
+                return read(con, _discard(con, self._write(con, self.results, notes), failed))
         stored_as(number)
         return table
 
@@ -171,7 +178,7 @@ def _describe(
         "command": command,
         "methods": list(methods),
         "metrics": design.metrics and list(design.metrics),
-        "view_name": design.view or UNLABELLED_STAGES,
+        "view_name": design.view or DEFAULT_VIEW,
         "allow_overlap": all(method.allow_overlap for method in methods.values()),
         "repeats": design.repeats,
         "folds": design.folds,
@@ -190,6 +197,13 @@ def _describe(
     everything = repr([description, libraries, salt, rows, scripts.version("experiments")])
     fingerprint = hashlib.sha256(everything.encode()).hexdigest()[:24]
     return description | {"fingerprint": fingerprint, "versions": provenance.versions()}
+
+
+def _discard(con: Connection, number: int, failed: Sequence[Sequence[str]]) -> int:
+    for table in ("experiment_results", "experiment_predictions") if failed else ():
+        query = f"delete from main.{table} where experiment = ? and [dataset, method] in ?"
+        con.execute(query, [number, [list(pair) for pair in failed]])
+    return number
 
 
 def _find(con: Connection, fingerprint: str) -> int | None:

@@ -20,12 +20,13 @@ def each_once(
 ) -> list[DatasetRows]:
     """The datasets without their copies, which would count twice in every mean and test."""
     usage = Counter(metric for each in datasets for metric in each.columns)
+    releases = Counter(each.dataset.project for each in datasets)
     copies_of = pairs.filter("is_copy").select("dataset", "related").rows_by_key("dataset")
 
     def claim(each: DatasetRows) -> tuple[int, ...]:
-        """The original has the metrics that most datasets have, and the most rows."""
+        """The original has the metrics that most datasets have, the most rows and other releases."""
         metrics = sum(usage[metric] for metric in each.columns)
-        return -metrics, -len(each.defective)
+        return -metrics, -len(each.defective), -releases[each.dataset.project]
 
     kept, reasons = set[str](), {}
     for each in sorted(datasets, key=claim):

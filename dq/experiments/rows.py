@@ -16,7 +16,7 @@ from dq.measures import Flags, Floats
 from dq.progress import track
 from dq.spelling import option
 
-UNLABELLED_STAGES = "stage4_no_impossible_rows"
+DEFAULT_VIEW = "stage4_no_impossible_rows"
 """The view after the stages that read no label. Its rows are tested unless another is named."""
 
 _KEYS = ("row_id", "defective")
@@ -42,11 +42,11 @@ class DatasetRows:
     """In seconds. A dataset without times has its release's date, or else lies in any past."""
     blocks: NDArray[np.int64]
     """Each row's block of time, from 1. It is 0 for a row with no time."""
-    taught: Flags
+    train_labels: Flags
     """The label to learn from, which is `defective` unless the design names another."""
     has_label: Flags
     """Whether it has that label, and is in the view to train on."""
-    taught_until: Floats
+    trainable_until: Floats
     """When a row stops being fit to learn from: -inf if it never is, inf if it stays so."""
     unlabelled: int = 0
     """How many rows were left out for want of a label."""
@@ -99,21 +99,21 @@ def load(con: Connection, datasets: Sequence[Dataset], design: Design) -> Iterat
         remedy = option("view", "prepared")
         raise DqError(f"The raw table holds labels and names among its metrics. Use {remedy}.")
     for dataset in track(datasets, "Reading views"):
-        view, in_view = _view(con, dataset.name, design.view or UNLABELLED_STAGES, design)
+        view, in_view = _view(con, dataset.name, design.view or DEFAULT_VIEW, design)
         frame = view.filter(pl.col("defective").is_not_null())
         found = of_frame(con, dataset, frame, in_view, design)
-        taught = _training_labels(con, dataset.name, frame, design)
-        until = np.where(taught.is_null(), -np.inf, np.inf)
+        train_labels = _training_labels(con, dataset.name, frame, design)
+        until = np.where(train_labels.is_null(), -np.inf, np.inf)
         if not design.view:
-            until = _stage_5(con, frame.select(taught, *in_view), found.time, until)
+            until = _stage_5(con, frame.select(train_labels, *in_view), found.time, until)
         yield replace(
             found,
-            taught=taught.fill_null(False).to_numpy(),
-            has_label=taught.is_not_null().to_numpy(),
-            taught_until=until,
+            train_labels=train_labels.fill_null(False).to_numpy(),
+            has_label=train_labels.is_not_null().to_numpy(),
+            trainable_until=until,
             unlabelled=len(view) - len(frame),
             is_chosen_by_labels=design.view not in (None, "prepared")
-            and _lacks_twins(con, dataset.name, view),
+            and _lacks_inconsistent_rows(con, dataset.name, view),
         )
 
 
@@ -148,9 +148,9 @@ def of_frame(
         bugs=facts["bugs"].to_numpy(),
         time=facts["time"].fill_null(_UNDATED if has_time else _LONG_AGO).to_numpy(),
         blocks=blocks,
-        taught=defective,
+        train_labels=defective,
         has_label=np.ones(len(rows), bool),
-        taught_until=np.full(len(rows), np.inf),
+        trainable_until=np.full(len(rows), np.inf),
     )
 
 
@@ -164,7 +164,8 @@ def _filled(values: Floats, typical: Flags) -> Floats:
 def _view(
     con: Connection, dataset: str, view: str, design: Design
 ) -> tuple[pl.DataFrame, list[str]]:
-    """A view with the metrics that it dropped put back, and the names of those that it kept."""
+    """A view, and the names of its metrics. Of those that it dropped, it gets back any that were
+    asked for by name, or that only were constant or repeated, so that pools can share them."""
     roles = scripts.frame(con, scripts.text("experiments/roles.sql"), dataset, design.train_label)
     original, barred = roles.row(0)
     rows = scripts.frame(con, f"from {catalog.view(con, dataset, view)}")
@@ -181,14 +182,27 @@ def _view(
         present = [name for name in dropped if name in restored.columns]
         columns = restored.select(", ".join(map(scripts.quoted, ("row_id", *present))))
         rows = rows.join(columns.pl(), "row_id", "left")
+        if design.view:
+            unasked = [name for name in present if name not in (design.metrics or ())]
+            rows = rows.drop(_informative(rows, unasked, kept))
     order = [name for name in dict.fromkeys((*original, *kept)) if name in rows.schema]
     return rows.select(*_KEYS, *order).sort("row_id", maintain_order=True), kept
+
+
+def _informative(rows: pl.DataFrame, metrics: list[str], kept: list[str]) -> list[str]:
+    """Those of the metrics that are neither constant nor equal to a kept one."""
+    values = rows.select(*metrics, *kept).cast(pl.Float64)
+    return [
+        metric
+        for metric in metrics
+        if values[metric].n_unique() > 1 and not any(values[metric].equals(values[k]) for k in kept)
+    ]
 
 
 def _training_labels(
     con: Connection, dataset: str, rows: pl.DataFrame, design: Design
 ) -> pl.Series:
-    """The label that each row teaches: NULL if it has none, or is not in the view to train on."""
+    """The label to learn from in each row: NULL if it has none, or is not in the view to train on."""
     labels = rows.select(_KEYS)
     if design.train_label:
         raw = con.sql(f"from {scripts.quoted(dataset, 'raw')}")
@@ -220,7 +234,7 @@ def _stage_5(con: Connection, rows: pl.DataFrame, time: Floats, until: Floats) -
     return until
 
 
-def _lacks_twins(con: Connection, dataset: str, view: pl.DataFrame) -> bool:
+def _lacks_inconsistent_rows(con: Connection, dataset: str, view: pl.DataFrame) -> bool:
     query = f"select row_id from {scripts.quoted(dataset, 'removed')} where reason = 'inconsistent'"
     return not scripts.frame(con, query)["row_id"].is_in(view["row_id"].implode()).all()
 

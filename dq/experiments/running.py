@@ -55,14 +55,16 @@ def run(
         recording.save()
         raise
     notes.no_result(sorted(failures))
-    _check_any((row["method"] for row in recording.results), design, notes)
-    if all(row["mcc"] is None for row in recording.results):
+    failed = {(name, method) for name, method, _ in failures}
+    results = [row for row in recording.results if (row["dataset"], row["method"]) not in failed]
+    _check_any((row["method"] for row in results), design, notes)
+    if all(row["mcc"] is None for row in results):
         raise notes.error("Nothing could be scored: no target has both defective and clean rows.")
-    pooled = [row for row in recording.results if row.get("pool_rows")]
+    pooled = [row for row in results if row.get("pool_rows")]
     notes.equal_rows_held_out([row["overlap_rows"] for row in pooled])
     notes.small_pools(sorted((row["dataset"], row["pool_rows"]) for row in pooled))
     notes.say()
-    return recording.finish(notes.all, read)
+    return recording.finish(notes.all, sorted(failed), read)
 
 
 def _check_any(able: Iterable[str], design: Design, notes: RunNotes) -> None:

@@ -144,7 +144,12 @@ def _predict(
         case = Case(values[part.test], pool, size_column, cost[part.test])
         if study.design.select_metrics and len(pool.defective):
             case = _on_selected_metrics(study, trial, case)
-        for place, predicted in enumerate(method.predict(method, case, seeds)):
+            equal = len(pool.defective) - len(case.pool.defective)
+            counts = {
+                name: n + (-equal if name == "pool_rows" else equal) for name, n in counts.items()
+            }
+        predictions = method.predict(method, case, seeds)
+        for place, predicted in zip(range(len(seeds)), predictions, strict=True):
             scores[place, part.test], flags[place, part.test] = predicted
         is_tested |= part.test
     return (_Predicted(is_tested, *each, counts) for each in zip(scores, flags, strict=True))
@@ -155,8 +160,8 @@ def _pool(
 ) -> tuple[pools.Pool, dict[str, int]]:
     """The rows to learn from and, if they are of other datasets, how many were held out."""
     # Where equal rows may fall on both sides, stage 5 would let test labels pick training rows.
-    is_split_apart = method.allow_overlap and part.may_train is not None
-    known = rows = part.training_rows(stack, trial, is_cleansed=not is_split_apart)
+    may_part_equal_rows = method.allow_overlap and part.may_train is not None
+    known = rows = part.training_rows(stack, trial, is_cleansed=not may_part_equal_rows)
     if not method.allow_overlap:
         rows = stack.unlike(known, stack.places[trial.target][part.test])
     if not len(rows) and len(known):

@@ -59,8 +59,8 @@ def choose_label(
         *given_options.identifiers(options),
         *(c for name in (options.get("keep"), options.get("drop")) for c in several(name)),
     ]
-    spoken_for = {find(columns, name) for name in named}
-    free = [column for column in columns if column not in spoken_for]
+    given_other_roles = {find(columns, name) for name in named}
+    free = [column for column in columns if column not in given_other_roles]
     if not chosen and (flags := [c for c in free if c.listed_in == "label_any_of"]):
         return _any_of(layout.facts["label_any_of"][0], flags)
 
@@ -109,8 +109,8 @@ def _read(
         _check_understood(column, values)
         sql = f"main.{'is_mdp_defective' if is_blank_clean else 'is_defective'}({cell})"
     words = ", ".join(sorted(value.spelling for value in values if value.is_defective)) or "true"
-    is_coded = positive and not positive.startswith(">")
-    count = None if is_coded else _count(con, column, values, others, layout)
+    is_category = positive and not positive.startswith(">")
+    count = None if is_category else _count(con, column, values, others, layout)
     count_sql = quoted(count.name) if count else None
     return Label(
         column.name,

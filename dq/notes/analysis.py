@@ -62,6 +62,14 @@ def ranks(numbers: Sequence[int], measure: str, ranking: Ranking) -> None:
         )
 
 
+def dependent_releases(datasets: int, projects: int) -> None:
+    if projects < datasets and not too_few(datasets):
+        log.warning(
+            f"The {datasets} datasets are releases of {counted(projects, 'project')}. The tests "
+            "take them to be independent, so the p-values are too small."
+        )
+
+
 def too_few(datasets: int) -> str:
     """A warning, if so few datasets can show no difference."""
     needed = f"Wilcoxon's test needs {_FEWEST_FOR_SIGNIFICANCE} to give a p below 0.05"

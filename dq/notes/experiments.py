@@ -84,7 +84,7 @@ class RunNotes:
         self._counts("Rows with no label are left out", rows)
 
     def undated_rows(self, rows: Mapping[str, int]) -> None:
-        self._counts("Rows with no time are neither tested nor learned from", rows)
+        self._counts("Going forward, rows with no time are neither tested nor learned from", rows)
 
     def shuffled_in_time(self, datasets: Sequence[str]) -> None:
         if datasets:
@@ -119,8 +119,9 @@ class RunNotes:
                 f"other. Give each its date with {option('released')} in {command('ingest')}."
             )
 
-    def gaps_filled(self, gaps: Mapping[str, int]) -> None:
-        self._counts("Missing and infinite values get their dataset's median", gaps)
+    def gaps_filled(self, gaps: Mapping[str, int], *, goes_forward: bool = False) -> None:
+        early = " (with a time, that of its first block)" * goes_forward
+        self._counts(f"Missing and infinite values get their dataset's median{early}", gaps)
 
     def fewer_folds(self, folds: Iterable[tuple[str, int]]) -> None:
         self.all += (

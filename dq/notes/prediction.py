@@ -58,7 +58,7 @@ def held_out(means: pl.DataFrame, budget: float | None) -> None:
             + (" Size alone gave {auc:.2f} and {mcc:.2f}.".format(**sizes) if sizes else "")
         )
     else:
-        log.warning("With one project to learn from, none can be held out to test the method.")
+        log.warning("Of these, none can be held out to test the method: that takes two projects.")
 
 
 def gaps_filled(metrics: Sequence[str]) -> None:

@@ -69,7 +69,8 @@ def _read(con: Connection, file: Any, options: ColumnOptions) -> tuple[DatasetRo
     views.take_sample(con, "input")
     frame = scripts.frame(con, "from input.prepared order by row_id")
     dataset = catalog.described(con, ["input"])[0]
-    target = rows.of_frame(con, dataset, frame, frame.columns, training_data.EVERY_METRIC)
+    whole = replace(training_data.EVERY_METRIC, split="folds")  # It is ranked at once, not in time.
+    target = rows.of_frame(con, dataset, frame, frame.columns, whole)
     if not target.columns:
         raise DqError("The file has no value of any metric.")
     [(column,)] = con.sql("select coalesce(identifiers[1], 'row_id') from datasets").fetchall()

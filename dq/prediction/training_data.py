@@ -64,7 +64,10 @@ def pool(metrics: Sequence[str], sources: Sequence[DatasetRows]) -> pools.Pool:
 def held_out(
     methods: Mapping[str, Method], metrics: Sequence[str], sources: Sequence[DatasetRows]
 ) -> pl.DataFrame:
-    """Each method's means over the latest release of each project, predicted from the others."""
+    """Each method's means over the latest release of each project, predicted from the others.
+
+    A release counts only if each method has a result on it.
+    """
     oldest_first = sorted(sources, key=lambda each: len(each.earlier))
     latest = tuple({each.dataset.project: each.name for each in oldest_first}.values())
     design = replace(
@@ -76,7 +79,8 @@ def held_out(
         [row for outcome in outcomes for row in outcome.results],
         {"dataset": pl.String, "method": pl.String} | dict.fromkeys(measures.NAMES, pl.Float64),
     )
-    return means.by_method(scores)
+    scored = means.with_both_classes(scores)
+    return means.by_method(scored.filter(pl.len().over("dataset") == scored["method"].n_unique()))
 
 
 def _relations(con: Connection, scratch: Connection) -> pl.DataFrame:

@@ -10,7 +10,15 @@ from main.dq_definitions
 where own_sql is not null;
 
 create view experiment_status as
-with changes as (
+with recipes as (
+    select experiment, dataset, string_agg(recipe_version, '+' order by own.view_name) as version
+    from main.experiments
+    inner join main.recipe_versions as own
+        on own.view_name in (lower(experiments.view_name), lower(options ->> 'train_view'))
+    group by experiment, dataset
+),
+
+changes as (
     select
         used.experiment,
         used.dataset,
@@ -20,17 +28,14 @@ with changes as (
             when
                 datasets.data_hash <> used.data_hash
                 or datasets.project <> used.project
-                or coalesce(recipe_versions.recipe_version, '') <> coalesce(used.recipe_version, '')
+                or coalesce(recipes.version, '') <> coalesce(used.recipe_version, '')
                 or datasets.checksum is null
                 then used.dataset || ' changed'
         end as change
     from main.experiment_datasets as used
     inner join main.experiments on used.experiment = experiments.experiment
     left join main.datasets on used.dataset = datasets.dataset
-    left join main.recipe_versions
-        on
-            used.dataset = recipe_versions.dataset
-            and lower(experiments.view_name) = recipe_versions.view_name
+    left join recipes on used.experiment = recipes.experiment and used.dataset = recipes.dataset
 ),
 
 -- Any dataset of the experiment may have been in a pool.

@@ -3,9 +3,14 @@
 -- Rows of one instant share a block, and a row with no time is in none.
 create macro forward_folds(source, folds) as table
     with blocks as (
-        select row_id, (rank() over (order by time) - 1) * folds // count(*) over () as block
+        -- An instant goes by its middle row, so that any two instants give two blocks.
+        select
+            row_id,
+            (rank() over in_time + count(*) over in_time - 2) * folds // (2 * count(*) over ())
+                as block
         from query_table(source)
         where time is not null
+        window in_time as (order by time)
     )
 
     select row_id, dense_rank() over (order by block)::integer as fold from blocks;

@@ -110,7 +110,7 @@ def test_a_lower_false_alarm_rate_ranks_first():
     assert (pair["method"], pair["wins"], pair["rank"], pair["against_rank"]) == ("quiet", 3, 1, 2)
 
 
-def test_a_stored_experiment_is_compared_as_scipy_would(sample, run):
+def test_a_stored_experiment_is_compared_as_scipy_would(sample, run, caplog):
     table = dq.experiment(method="naive")
     dq.experiment(method="cla")
     auc = {method: rows["auc"].to_numpy() for (method,), rows in table.group_by("method")}
@@ -119,6 +119,8 @@ def test_a_stored_experiment_is_compared_as_scipy_would(sample, run):
     assert pairs["p_value"].to_list() == pytest.approx(expected)
     assert pairs["p_holm"].to_list() == pytest.approx([2 * expected[0], expected[1]])
     assert pairs.select("method", "losses", "rank").row(0) == ("flag_all", 9, 3)
+
+    assert "The 9 datasets are releases of 7 projects" in caplog.text
 
     latex = run("compare", "--format", "latex").stdout
     assert latex.startswith("% Mean MCC over 9 datasets\n\\begin{tabular}")

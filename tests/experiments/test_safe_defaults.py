@@ -188,11 +188,11 @@ def test_a_copy_counts_once_and_teaches_neither_its_original_nor_its_releases(
     add(farm=modules(1), shop_1=copy, shop_2=modules(2), mill=modules(3, 70))
     table = dq.experiment(method="naive", **protocol).filter(method="naive")
     assert dict(table.select("dataset", "pool_rows").rows()) == {
-        "farm": 70,
+        "shop_1": 70,
         "shop_2": 70,
         "mill": 120,
     }
-    assert "Left out shop_1: a copy of farm" in caplog.text
+    assert "Left out farm: a copy of shop_1" in caplog.text
     assert dq.sql("from experiment_status")["is_current"].all()
 
 
@@ -203,3 +203,20 @@ def test_a_copy_that_lacks_a_column_is_still_a_copy(add, modules):
         "farm": 70,
         "mill": 60,
     }
+
+
+def test_a_metric_that_a_view_of_ones_own_dropped_stays_out_of_its_pools(add, modules, spy):
+    add(shop=modules(1), mill=modules(2))
+    for name, suspect in (("shop", "wmc"), ("mill", "rfc")):
+        dq.sql(f"create view {name}.mine as select * exclude ({suspect}) from {name}.prepared")
+    dq.experiment(method=[spy], view="mine", **ONCE)
+    assert {len(train[0]) for train, _, _ in spy.calls} == {1}
+
+
+@pytest.mark.parametrize("jobs", [1, 4])
+def test_a_method_that_fails_in_one_repeat_has_no_result_with_any_threads(add, modules, jobs):
+    add(shop=modules(1), tiny=modules(2, 4).with_columns(bug=pl.Series([0, 1, 0, 1])))
+    # One bootstrap sample in ten draws all of four rows.
+    table = dq.experiment(method="within_project", split="bootstrap", repeats=40, jobs=jobs)
+    assert table.filter(method="within_project")["dataset", "repeats"].rows() == [("shop", 40)]
+    assert len(dq.sql("from experiment_predictions where dataset = 'tiny' and repeat > 1")) == 0

@@ -138,7 +138,8 @@ def test_the_results_of_a_deleted_experiment_never_pass_for_a_new_ones():
     )
 
 
-def test_editing_a_recipe_of_ones_own_makes_its_results_stale():
+@pytest.mark.parametrize("side", ["view", "train_view"])
+def test_editing_a_recipe_of_ones_own_makes_its_results_stale(side):
     Path("mine").mkdir()
     for rows in (40, 50):
         Path("mine/views.sql").write_text(
@@ -147,7 +148,7 @@ def test_editing_a_recipe_of_ones_own_makes_its_results_stale():
             f"select row_id, 1 as stage, 'late' as reason from prepared where row_id > {rows}"
         )
         dq.clean(recipe="mine")
-        dq.experiment("shop", method="cla", view="mine")
+        dq.experiment("shop", method="within_project", repeats=1, **{side: "mine"})
     status = dq.sql("select distinct experiment, reason from experiment_status order by all")
     assert status.rows() == [(1, "shop changed"), (2, None)]
 

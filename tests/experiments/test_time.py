@@ -153,3 +153,11 @@ def test_kameis_changes_go_forward(data):
     forest = table.filter(method="within_project").row(0, named=True)
     assert forest["split"] == "forward"
     assert (forest["mcc"], forest["auc"]) == pytest.approx((0.37, 0.76), abs=0.025)
+
+
+@pytest.mark.parametrize("early_rows", [5, 95])
+def test_two_instants_are_enough_to_go_forward(timed, commits, early_rows):
+    is_late = (pl.col("day") >= early_rows).cast(int)
+    timed(shop=commits(1).with_columns(date=START + pl.duration(days=is_late)))
+    assert dq.folds().select("split", "folds").row(0) == ("forward", 2)
+    assert set(dq.experiment(method="cla")["split"]) == {"forward"}

@@ -1,4 +1,7 @@
-"""Crossover: Algorithm 3 of the paper."""
+"""Crossover: Algorithm 3 of Hosseini et al. (2016).
+
+A gene is twice the number of a metric vector, plus its label (see `chromosomes`).
+"""
 
 import numpy as np
 from numpy.typing import NDArray

@@ -1,5 +1,5 @@
 -- Stage 5: keep the first of rows equal in metrics and label; then remove every row whose
--- metrics occur with both labels.
+-- metrics occur with both labels. `find_twins` is in rows/twins.sql.
 create view stage5_no_repeated_rows as
 select *
 from stage4_no_impossible_rows
