@@ -24,7 +24,7 @@ def each_once(
     copies_of = pairs.filter("is_copy").select("dataset", "related").rows_by_key("dataset")
 
     def claim(each: DatasetRows) -> tuple[int, ...]:
-        """The original has the metrics that most datasets have, the most rows and other releases."""
+        """The original has the commonest metrics, the most rows, and other releases."""
         metrics = sum(usage[metric] for metric in each.columns)
         return -metrics, -len(each.defective), -releases[each.dataset.project]
 

@@ -202,7 +202,7 @@ def _informative(rows: pl.DataFrame, metrics: list[str], kept: list[str]) -> lis
 def _training_labels(
     con: Connection, dataset: str, rows: pl.DataFrame, design: Design
 ) -> pl.Series:
-    """The label to learn from in each row: NULL if it has none, or is not in the view to train on."""
+    """Each row's label to learn from: NULL if it has none, or is not in the view to train on."""
     labels = rows.select(_KEYS)
     if design.train_label:
         raw = con.sql(f"from {scripts.quoted(dataset, 'raw')}")
