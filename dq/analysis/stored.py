@@ -24,6 +24,8 @@ def experiments(con: Connection, made_by: str = "experiment") -> list[dict[str, 
 
     Each also has its `datasets`, whether it `is_current`, and if not a `stale_reason`.
     """
+    if not con.sql("select 1 from main.experiments limit 1").fetchall():
+        return []  # The version takes a moment to work out.
     found = scripts.frame(con, scripts.text("analysis/experiments.sql"), method_version())
     return found.filter(command=made_by).to_dicts()
 

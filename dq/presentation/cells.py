@@ -44,7 +44,7 @@ def spelt(value: Any, column: str = "") -> str:
         return str(value).lower()
     if isinstance(value, float):
         if column.endswith("percent"):
-            return f"{value:.2f}" if 0 < abs(value) < 0.095 else f"{value:.1f}"
+            return f"{value:.2f}" if 0 < abs(value) < 0.095 else f"{value:z.1f}"
         if column == "size" and value.is_integer():
             return f"{value:.0f}"
         return f"{value:.1e}" if 0 < abs(value) < 0.0005 else f"{value:.3f}"

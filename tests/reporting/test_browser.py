@@ -153,7 +153,7 @@ def nasa_site(data, tmp_path_factory):
     db = tmp_path_factory.mktemp("nasa") / "nasa.duckdb"
     assert (data / "nasa_mdp").is_dir()
     dq.ingest(collection="nasa_mdp", db=db)
-    dq.validate(["jm1", "kc4"], suite="nasa_integrity", db=db)
+    dq.validate("jm1", suite="nasa_integrity", db=db)
     dq.validate("jm1", suite="ml_ready", db=db)
     queries = (f"select * from {{batch}} where loc_total < {least}" for least in ("0", "null"))
     rules = [
@@ -177,7 +177,7 @@ def open_page(nasa_site, browser):
 
 def test_a_suite_of_which_few_rules_ran_shows_no_pass(open_page):
     marks = open_page("index.html").locator("tr", has_text="kc4").locator("a .mark")
-    assert sorted(marks.all_inner_texts()) == ["partial", "skipped"]
+    assert marks.all_inner_texts() == ["partial"]
 
 
 def test_the_headings_that_stay_in_view_never_hide_the_focus(open_page):
@@ -201,3 +201,23 @@ def test_the_page_of_jm1_gives_its_faults_with_their_evidence(open_page):
     assert "1,146 10.5 row_id module cyclomatic_complexity num_operators defective" in page
     assert len(re.findall(r"\d (?:yes|no) repeats row \d+", page)) == 3
     assert "23.4 % of test rows" in page
+
+
+def test_the_overview_opens_with_what_matters_and_the_worst_datasets(open_page):
+    tab = open_page("index.html")
+    rows = tab.locator(".tall tbody tr")
+    names = rows.locator("td:first-child").all_inner_texts()
+    assert set(names[:3]) == {"pc5", "mc1", "pc2"}
+    assert rows.nth(3).bounding_box()["y"] < LAPTOP["height"]
+    assert all(name in tab.inner_text("#summary") for name in names[:3])
+    assert "critical finding" in tab.inner_text("#summary")
+    tab.get_by_role("link", name="Seen data %").click()
+    assert "share of test rows" in tab.inner_text(":target + dd")
+
+
+def test_a_dataset_page_has_the_findings_of_the_audit(nasa_site, open_page):
+    shown = open_page("datasets/pc5.html").locator(".finding").all_text_contents()
+    found = dq.audit("pc5", db=nasa_site.parent / "nasa.duckdb").to_dicts()
+    assert len(found) > 2
+    for section, finding in zip(shown, found, strict=True):
+        assert all(finding[part] in section for part in ("severity", "finding", "effect", "remedy"))

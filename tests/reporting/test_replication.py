@@ -43,15 +43,15 @@ def assert_names_no(folder, path):
 
 
 def test_the_script_gives_the_same_scores_on_the_sample(sample):
-    dq.clean(recipe="keep_defective")
+    dq.clean(recipe="no_flips")
     medians = dq.experiment(
         ["synth_alder_1_0", "synth_alder_1_1", "synth_birch"],
         method="gis,within_project,previous_release",
         learner="naive_bayes,logistic_regression",
         gis={"generations": 2, "fitness": "mcc"},
-        metrics="ck_loc",
+        metrics="auto",
         split="bootstrap",
-        train_view="keep_defective",
+        train_view="no_flips",
         repeats=2,
         seed=7,
     )

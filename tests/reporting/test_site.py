@@ -72,7 +72,7 @@ def test_other_recipes_releases_and_the_cost_of_the_leak_are_on_the_page(audit):
     shared = sum(row in vectors for row in newer.drop("row_id", "defective").rows())
     # Of the modules, only the first has the same name in both.
     assert re.search(
-        f"shop_1_0 earlier same project[a-z, ]* 3 1 {shared} {shared / 0.4:.1f}",
+        f"shop_1_0 earlier same project[a-z, ]* 3 1 {shared} {shared / 0.4:.1f} 0 ",
         text(audit.site / "datasets/shop_2_0.html"),
     )
 
@@ -232,3 +232,14 @@ def test_the_command_prints_the_first_page(ingest_csv, run):
 def test_any_two_names_get_safe_and_different_files(one, other):
     assert re.fullmatch(r"[a-z0-9_-]{1,60}", pages.slug(one))
     assert (pages.slug(one) == pages.slug(other)) == (one == other)
+
+
+def test_related_datasets_have_the_counts_of_overlap(ingest_csv):
+    ingest_csv("shop-1.0", SMALL)
+    ingest_csv("shop-2.0", "name,loc,wmc,bug\nd,20,3,0\nz,30,2,0\ne,31,2,0\nf,9,9,1")
+    ingest_csv("shop-3.0", "name,depth,fans,bug\nd,1,3,0\nz,2,2,1")
+    counts = dq.overlap(train="shop_1_0", test="shop_2_0").row(0, named=True)
+    assert (counts["unchanged"], counts["seen_metrics"]) == (1, 2)
+    page = text(dq.report().parent / "datasets/shop_2_0.html")
+    assert "shop_1_0 earlier same project 2 1 2 50.0 1" in page
+    assert "shop_3_0 later same project 0" + " \N{EN DASH}" * 4 in page

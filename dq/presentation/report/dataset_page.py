@@ -5,15 +5,17 @@ import re
 from typing import Any
 
 import polars as pl
+from duckdb import ConstantExpression
 
 from dq import defaults
 from dq.database import Connection, definitions, scripts, views
-from dq.presentation.report.queries import Answer, answer
+from dq.presentation.report.queries import Answer, answer, statement
 from dq.presentation.report.validations import Run
 from dq.validation import sql_rules
 from dq.validation.suites import Rule
 
 _EXAMPLES = 3
+_DATASETS_AT_ONCE = 16
 _MOST_EXAMPLE_METRICS = 8
 
 
@@ -26,10 +28,10 @@ def gather(con: Connection, summary: dict[str, Any], runs: list[Run]) -> dict[st
         return answer(con, f"report/{file}.sql", *params, schema=name) if only_if else None
 
     [source] = scripts.frame(con, "from main.datasets where dataset = ?", name).to_dicts()
-    repeats = answer(con, "report/repeats.sql", schema=name)
+    repeats = ask("repeats", only_if=summary["clean_rows"] < summary["rows"])
     current = [run for run in runs if not run.is_outdated]
     example_ids = [i for run in current for rule in run.rules for i in _example_ids(rule)]
-    first_ids = repeats.table["first_row_id"].to_list()
+    first_ids = repeats.table["first_row_id"].to_list() if repeats else []
     modules = _module_names(con, name, source["identifiers"], example_ids + first_ids)
     return {
         "source": source,
@@ -47,10 +49,27 @@ def gather(con: Connection, summary: dict[str, Any], runs: list[Run]) -> dict[st
             for recipe in definitions.parts(con, name)
             if recipe not in (*views.NOT_RECIPES, defaults.RECIPE)
         },
-        "repeats": Answer(_with_modules(repeats.table, modules), repeats.sql),
-        "seen": ask("seen_data"),
+        "repeats": repeats and Answer(_with_modules(repeats.table, modules), repeats.sql),
+        "seen_sql": statement("report/seen_data.sql", schema=name),
         "examples": _examples(con, name, current, example_ids, modules),
     }
+
+
+def seen_data(con: Connection, summaries: list[dict[str, Any]]) -> dict[str, dict[str, float]]:
+    """What `seen_data.sql` gives for each dataset. One query for all takes half the time."""
+    found = {s["dataset"]: {"repeated_percent": 0.0, "seen_percent": 0.0} for s in summaries}
+    repeating = [s["dataset"] for s in summaries if s["repeated_rows"] or s["stage4_removed"]]
+    for start in range(0, len(repeating), _DATASETS_AT_ONCE):
+        rows = " union all ".join(
+            f"select {ConstantExpression(name)} as dataset, * "
+            f"from main.row_groups({ConstantExpression(scripts.quoted(name, 'prepared'))})"
+            for name in repeating[start : start + _DATASETS_AT_ONCE]
+        )
+        query = "from main.expected_seen_by_dataset('grouped', 10)"
+        shares = scripts.frame(con, f"with grouped as materialized ({rows}) {query}")
+        shares = shares.rename({"expected_percent": "seen_percent"})
+        found |= shares.rows_by_key("dataset", named=True, unique=True)
+    return found
 
 
 def _example_ids(rule: dict[str, Any]) -> list[int]:

@@ -70,7 +70,8 @@ def write(
         estimators={name: without_folders(text) for name, text in estimators.items()},
         sql=found.sql,
         links={name: f"../../datasets/{pages.slug(name)}.html" for name in stored},
-        synthetic=set(medians.filter("is_synthetic")["dataset"]),
+        # Where all are synthetic, the head of the page says so.
+        synthetic=set(medians.filter("is_synthetic", ~pl.col("is_synthetic").all())["dataset"]),
         medians=saved,
         families=families,
         alpha=comparison.ALPHA,

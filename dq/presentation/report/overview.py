@@ -14,12 +14,17 @@ Record = dict[str, Any]
 def arrange(summaries: Sequence[Record], findings: pl.DataFrame) -> dict[str, Any]:
     """The variables of `overview.html`. Beside real data the `sample` counts in no total."""
     found = by_dataset(findings)
-    ranked = sorted(
-        summaries, key=lambda summary: _badness(found[summary["dataset"]]), reverse=True
-    )
+    places = {
+        name: place for place, name in enumerate(findings["dataset"].unique(maintain_order=True))
+    }
+
+    def order(summary: Record) -> tuple[int, ...]:
+        counts = Counter(finding["severity"] for finding in found[summary["dataset"]])
+        return -counts["critical"], -counts["warning"], places.get(summary["dataset"], len(places))
+
     ranked = [
         summary | {"severity": next((f["severity"] for f in found[summary["dataset"]]), None)}
-        for summary in ranked
+        for summary in sorted(summaries, key=order)
     ]
     counted = [summary for summary in ranked if not summary["is_synthetic"]] or ranked
     names = [summary["dataset"] for summary in counted]
@@ -34,12 +39,6 @@ def arrange(summaries: Sequence[Record], findings: pl.DataFrame) -> dict[str, An
 def by_dataset(findings: pl.DataFrame) -> Mapping[str, list[Record]]:
     """Any name gives a list, which is empty for a sound dataset."""
     return defaultdict(list, findings.rows_by_key("dataset", named=True))
-
-
-def _badness(findings: list[Record]) -> list[tuple[int, float]]:
-    """By severity: how many findings there are, and then how much of the data they touch."""
-    shares = ([f["percent"] or 0 for f in findings if f["severity"] == s] for s in SEVERITIES)
-    return [(len(some), sum(some)) for some in shares]
 
 
 def _kinds(findings: pl.DataFrame) -> list[Record]:

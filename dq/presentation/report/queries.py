@@ -20,12 +20,12 @@ def answer(con: Connection, file: str, *params: str | int, schema: str | None = 
     """Run a bundled query, with its unqualified names in `schema` if one is given."""
     with scripts.using(con, schema or "main"):
         table = con.sql(scripts.text(file), params=params).pl()
-    use = f"use {scripts.quoted(schema)};\n\n" if schema else ""
-    return Answer(table, use + statement(file, *params))
+    return Answer(table, statement(file, *params, schema=schema))
 
 
-def statement(file: str, *params: str | int) -> str:
+def statement(file: str, *params: str | int, schema: str | None = None) -> str:
     """A bundled query with its parameters written in, less its heading and linter comments."""
     literals = [str(duckdb.ConstantExpression(value)) for value in params]
     query = re.sub(r"\A(--.*\n)+| +-- noqa.*", "", scripts.text(file)).strip()
-    return re.sub(r"\$(\d)", lambda match: literals[int(match[1]) - 1], query)
+    use = f"use {scripts.quoted(schema)};\n\n" if schema else ""
+    return use + re.sub(r"\$(\d)", lambda match: literals[int(match[1]) - 1], query)

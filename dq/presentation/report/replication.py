@@ -19,7 +19,7 @@ from dq.presentation.paper_files import SavedTable
 _SCRIPT = Path(__file__).parents[1] / "templates/replicate.py.in"
 _CHECKED = ("f1", "mcc", "auc", "popt")
 _OBSTACLES: dict[str, Callable[[dict[str, Any]], object]] = {
-    "came from a frame in Python, and not from a file": lambda origin: not origin["sha256"],
+    "came from a frame or a repository, and not from a file": lambda origin: not origin["sha256"],
     "had been edited in the database": lambda origin: origin["is_edited"],
     "was read through a view made by hand, and not by a recipe": lambda origin: origin["own_views"],
     "was read by a layout file that was gone": lambda origin: origin["own_layout"] == "",

@@ -49,15 +49,17 @@ def _write_site(con: Connection, folder: Path, datasets: list[Dataset], file_nam
     scores = _write_experiments(con, folder, experiments, {dataset.name for dataset in datasets})
     leak_costs = _leak_costs(con)
     related = releases.related(con)
+    overlap = releases.overlap(con, related)
     audited = findings.current(con, [dataset.name for dataset in datasets])
     findings_of = overview.by_dataset(audited)
 
     sizes = answer(con, "report/overview.sql")
     summaries = sizes.table.to_dicts()
+    seen = dataset_page.seen_data(con, summaries)
     for summary in track(summaries, "Describing datasets"):
         name = summary["dataset"]
         found = dataset_page.gather(con, summary, runs_of[name])
-        summary |= found["seen"].table.to_dicts()[0]
+        summary |= seen[name]
         pages.write(
             folder,
             f"datasets/{pages.slug(name)}.html",
@@ -66,7 +68,7 @@ def _write_site(con: Connection, folder: Path, datasets: list[Dataset], file_nam
             runs=runs_of[name],
             findings=findings_of[name],
             related=len(related[name]),
-            releases=releases.overlap(con, name, releases.nearest(name, related)),
+            releases=overlap[name],
             scores=scores[name],
             leak_costs=leak_costs[name],
             **found,
