@@ -7,9 +7,9 @@ it on a small dataset.
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from math import isfinite
 
 import duckdb
@@ -20,7 +20,7 @@ from threadpoolctl import threadpool_limits
 from dq.auditing import matrices
 from dq.auditing.matrices import SampleMeasures
 from dq.database import Connection, definitions, memory, scripts, views
-from dq.database.connection import MEMORY
+from dq.database.connection import MEMORY, second_connection
 from dq.database.scripts import quoted
 from dq.leakage import unchanged
 from dq.progress import track
@@ -37,7 +37,7 @@ SUITES = {
 }
 """A suite fits a dataset that has two of its signs, or any dataset if it has none."""
 
-_SCHEMA = quoted(MEMORY, "dq audit")
+_SCHEMA, _RULE_VIEWS = quoted(MEMORY, "dq audit"), quoted(MEMORY, "dq audit rules")
 _MOST_CELLS_HELD = 20_000_000
 _SAMPLED_ROWS, _SAMPLED_CELLS = 10_000, 2_000_000
 _COMPARISONS_SCHEMA = pl.Schema(
@@ -45,51 +45,73 @@ _COMPARISONS_SCHEMA = pl.Schema(
 )
 
 
-@dataclass(frozen=True)
+@dataclass
 class _Batch:
     name: str
     metrics: list[str]
-    datasets: dict[str, int]
+    datasets: dict[str, int] = field(default_factory=dict)
     """Each with the number that is added to its row ids."""
-    is_small: bool
+    cells: int = 0
 
 
 @contextmanager
 def measured(con: Connection, datasets: list[str]) -> Iterator[None]:
     """Within the block, unqualified names are the measures of these and related datasets."""
     [(database,)] = con.sql("select current_database()").fetchall()
-    con.execute(f"create schema {_SCHEMA}")
+    con.execute(f"create schema {_SCHEMA}; create schema {_RULE_VIEWS}")
     try:
         _enter(con, database)
-        con.execute(_script("start") + _script("pairs"))
-        kin = scripts.frame(con, "select related from pairs where dataset in ?", datasets)
-        batches = _batches(con, sorted({*datasets, *kin["related"]}))
+        con.execute(_script("start"))
+        batches = _batches(con, datasets)
         with memory.spilling_early(con, max(len(batch.metrics) for batch in batches)):
             _measure(con, database, datasets, batches)
             yield
     finally:
         with suppress(duckdb.Error):  # An aborted transaction refuses it.
-            con.execute(f"use {quoted(database)}; drop schema {_SCHEMA} cascade")
+            con.execute(f"use {quoted(database)}")
+            con.execute(f"drop schema {_RULE_VIEWS} cascade; drop schema {_SCHEMA} cascade")
 
 
-def _enter(con: Connection, database: str) -> None:
+def _enter(con: Connection, database: str, *first: str) -> None:
     """From here on, a dataset's views need the name of their database too."""
-    con.execute("set search_path = ?", [f"{_SCHEMA},{quoted(database, 'main')}"])
+    con.execute("set search_path = ?", [",".join([*first, _SCHEMA, quoted(database, "main")])])
+
+
+@contextmanager
+def _second_thread(con: Connection) -> Iterator[tuple[Executor, Connection]]:
+    """Neither DuckDB nor BLAS can share out work on small tables, so two steps run at a time."""
+    with threadpool_limits(1, "blas"), second_connection(con) as other:
+        thread = ThreadPoolExecutor(1)
+        try:
+            yield thread, other
+        finally:
+            thread.shutdown(cancel_futures=True)
 
 
 def _measure(con: Connection, database: str, datasets: list[str], batches: list[_Batch]) -> None:
     loaded = {name: suites.load(name) for name in SUITES}
-    # The arrays are worked on beside the queries. They are too small for BLAS to share out.
-    with threadpool_limits(1, "blas"), ThreadPoolExecutor(1) as beside:
-        measuring = []
-        for batch in track(batches, "Auditing"):
+    breaking, sampling = [], []
+
+    def read(some: list[_Batch]) -> None:
+        for batch in track(some, "Auditing") if some else ():
             _read(con, database, batch)
             if batch.metrics:
-                measuring.append(beside.submit(matrices.measure_each, _sample(con, batch)))
-                _break_rules(con, batch, loaded)
+                breaking.append(thread.submit(_break_rules, other, database, batch, loaded))
+                sampling.append(thread.submit(matrices.measure_each, _sample(con, batch)))
+
+    with _second_thread(con) as (thread, other):
+        _enter(other, database)
+        pairing = thread.submit(other.execute, _script("pairs"))
+        read(batches)
+        pairing.result()
+        kin = scripts.frame(con, "select related from pairs where dataset in ?", datasets)
+        others = _batches(con, [*{*kin["related"]} - {*datasets}], len(datasets))
+        read(others)
         _compare_labels(con, database, datasets)
-        _compare_modules(con, database, datasets, batches)
-        samples = {name: each for done in measuring for name, each in done.result().items()}
+        _compare_modules(con, database, datasets, batches + others)
+        samples = {name: each for done in sampling for name, each in done.result().items()}
+        for done in breaking:
+            done.result()
     _hold(con, "rules", _rules(loaded))
     _record_samples(con, samples)
     _count_extremes(con, database, samples)
@@ -97,26 +119,22 @@ def _measure(con: Connection, database: str, datasets: list[str], batches: list[
     con.execute(_script("broken"))
 
 
-def _batches(con: Connection, datasets: list[str]) -> list[_Batch]:
-    alike = defaultdict(list)
-    for place, (name, metrics, rows) in enumerate(_shapes(con, datasets)):
-        cells = rows * len(metrics)
-        batches = alike[tuple(metrics)]
+def _batches(con: Connection, datasets: list[str], numbered: int = 0) -> list[_Batch]:
+    """`numbered` is how many datasets are in other batches."""
+    batches: list[_Batch] = []
+    unfilled: dict[tuple[str, ...], _Batch] = {}
+    shapes = con.execute(_script("shapes"), [datasets]).fetchall() if datasets else []
+    for number, (name, metrics, rows) in enumerate(shapes, start=numbered):
+        batch, cells = unfilled.get(tuple(metrics)), rows * len(metrics)
         # That suite asks what was never measured in a whole dataset.
         is_alone = "nasa_integrity" in _fitting(metrics)
-        if is_alone or not batches or batches[-1][1] + cells > _MOST_CELLS_HELD:
-            batches.append([{}, 0])
-        batches[-1][0][name] = place << 32
-        batches[-1][1] += cells
-    found = [(metrics, *batch) for metrics, batches in alike.items() for batch in batches]
-    return [
-        _Batch(f"batch_{number}", [*metrics], members, cells <= _MOST_CELLS_HELD)
-        for number, (metrics, members, cells) in enumerate(found)
-    ]
-
-
-def _shapes(con: Connection, datasets: list[str]) -> list[tuple[str, list[str], int]]:
-    return con.execute(_script("shapes"), [datasets]).fetchall()
+        if is_alone or not batch or batch.cells + cells > _MOST_CELLS_HELD:
+            batch = unfilled[tuple(metrics)] = _Batch(f"batch_{number}", metrics)
+            batches.append(batch)
+        batch.datasets[name] = number << 32
+        batch.cells += cells
+    # The largest first, so that the second thread is not left with them at the end.
+    return sorted(batches, key=lambda batch: -batch.cells)
 
 
 def _read(con: Connection, database: str, batch: _Batch) -> None:
@@ -131,21 +149,26 @@ def _read(con: Connection, database: str, batch: _Batch) -> None:
 
     columns = ", ".join(map(quoted, (*batch.metrics, "defective")))
     con.execute(
-        f"create {'table' if batch.is_small else 'view'} {batch.name} as "
+        f"create {'table' if batch.cells <= _MOST_CELLS_HELD else 'view'} {batch.name} as "
         f"{union(columns, 'prepared')};"
         f"create or replace view batch as from {batch.name};"
-        f"create or replace view names as {union('module, time', 'modules')}"
+        f"create or replace table names as {union('module, time', 'modules')}"
     )
+    con.execute(_script("modules"))
     if batch.metrics:
         con.execute(_script("metrics"), [batch.metrics])
     gaps = "select 1 from metrics where gaps > 0 and dataset in ?"
-    has_gaps = bool(con.execute(gaps, [[*batch.datasets]]).fetchall())
-    con.execute(_script("modules"), [has_gaps])
+    if con.execute(gaps, [[*batch.datasets]]).fetchall():
+        con.execute("insert into gappy_rows from main.rows_with_gaps('batch')")
 
 
-def _break_rules(con: Connection, batch: _Batch, loaded: dict[str, suites.Suite]) -> None:
+def _break_rules(
+    con: Connection, database: str, batch: _Batch, loaded: dict[str, suites.Suite]
+) -> None:
     """Rule views read `prepared`, so they are made anew over the batch."""
-    con.execute('create or replace view prepared as select * exclude ("its dataset") from batch')
+    _enter(con, database, _RULE_VIEWS)
+    rows = f'select * exclude ("its dataset") from {_SCHEMA}.{batch.name}'
+    con.execute(f"create or replace view prepared as {rows}")
     for name in _fitting(batch.metrics):
         if loaded[name].is_of_macro:
             con.execute(f"create or replace view {name} as from main.{name}('prepared')")

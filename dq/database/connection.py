@@ -89,6 +89,15 @@ def connect(path: Path, *, read_only: bool) -> Iterator[Connection]:
                     con.close()
 
 
+@contextmanager
+def second_connection(con: Connection) -> Iterator[Connection]:
+    """For another thread: it sees what `con` has committed, and Ctrl-C stops its queries too."""
+    with closing(con.cursor()) as other:
+        other.execute("set enable_progress_bar = false")
+        _connections.add(other)
+        yield other
+
+
 def interrupt_all() -> None:
     """Stop every running query. Any thread may call this."""
     for con in list(_connections):

@@ -15,5 +15,5 @@ select
 from modules
 inner join audited using (dataset)
 inner join gappy using (dataset)
-where has_gap
+semi join gappy_rows using (row_id)
 group by dataset, metrics, all_rows, prepared;

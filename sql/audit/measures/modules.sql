@@ -10,8 +10,7 @@ select
     time,
     coalesce(first_row_id, row_id),
     is_repeat is true,
-    is_inconsistent is true and labels.defective is not null,
-    $1 and row_id in (select row_id from main.rows_with_gaps('batch'))
+    is_inconsistent is true and labels.defective is not null
 from (select "its dataset" as dataset, row_id, defective from batch) as labels
 inner join names using (row_id)
 left join main.twins('batch') using (row_id);

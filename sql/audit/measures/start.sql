@@ -7,9 +7,10 @@ create table modules (
     time timestamp,
     group_id bigint,
     is_repeat boolean,
-    is_inconsistent boolean,
-    has_gap boolean
+    is_inconsistent boolean
 );
+
+create table gappy_rows (row_id bigint);
 
 create table metrics (
     dataset varchar, metric varchar, gaps bigint, is_constant boolean, largest double
