@@ -7,7 +7,7 @@ it on a small dataset.
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from concurrent.futures import Executor, ThreadPoolExecutor
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from math import isfinite
@@ -90,7 +90,8 @@ def _second_thread(con: Connection) -> Iterator[tuple[Executor, Connection]]:
 
 def _measure(con: Connection, database: str, datasets: list[str], batches: list[_Batch]) -> None:
     loaded = {name: suites.load(name) for name in SUITES}
-    breaking, sampling = [], []
+    breaking: list[Future[None]] = []
+    sampling: list[Future[dict[str, SampleMeasures]]] = []
 
     def read(some: list[_Batch]) -> None:
         for batch in track(some, "Auditing") if some else ():
@@ -258,7 +259,7 @@ def _compare_modules(
     ]
     _enter(con, database)
     _hold(con, "comparisons", pl.DataFrame(rows, _COMPARISONS_SCHEMA, orient="row"))
-    compared = defaultdict(set)
+    compared: dict[tuple[str, ...], set[str]] = defaultdict(set)
     for dataset, related, _, metrics in rows:
         compared[metrics] |= {dataset, related}
     for metrics, names in compared.items():
