@@ -26,6 +26,7 @@ class Dataset:
     data_hash: str
     is_labelled: bool
     is_synthetic: bool
+    level: str | None = None
 
 
 def dataset_name(text: str) -> str:
@@ -85,7 +86,7 @@ def select(con: Connection, chosen: Names = None, collection: str | None = None)
 
 def described(con: Connection, datasets: list[str]) -> list[Dataset]:
     query = (
-        "select dataset, project, size, data_hash, label is not null, is_synthetic "
+        "select dataset, project, size, data_hash, label is not null, is_synthetic, level "
         "from main.datasets where dataset in ? order by dataset"
     )
     return [Dataset(*row) for row in con.execute(query, [datasets]).fetchall()]

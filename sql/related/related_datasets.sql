@@ -49,7 +49,7 @@ findings as (
 ),
 
 releases as (
-    select dataset, project, released, main.release_version(release_name) as version
+    select dataset, project, level, released, main.release_version(release_name) as version
     from main.datasets
 )
 
@@ -62,6 +62,8 @@ select
     end as evidence,
     is_copy is true as is_copy,
     case
+        -- A project's functions are no release of its files.
+        when (ours.level = 'function') <> (theirs.level = 'function') then null
         when ours.released < theirs.released then ours.dataset
         when theirs.released < ours.released then theirs.dataset
         when ours.released = theirs.released or ours.project <> theirs.project then null

@@ -64,6 +64,11 @@ def test_a_fix_blames_the_innermost_function(shop):
     dq.mine(shop, level="function", tag="v3.0")
     assert defective("shop_3_0_functions") == ["src/nest.py::outer.inner"]
 
+    # Files are not the previous release of functions.
+    dq.mine(shop, tag="v1.1")
+    query = "select earlier from related_datasets where dataset = 'shop_3_0_functions'"
+    assert set(dq.sql(query)["earlier"]) == {"shop_1_0_functions", None}
+
 
 def test_changes_have_kameis_metrics_and_the_latest_have_no_label(shop):
     assert dq.mine(shop, level="change").select("dataset", "rows").rows() == [("shop_changes", 10)]
