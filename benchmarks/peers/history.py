@@ -26,9 +26,9 @@ def of_dq(path: str) -> object:
             from git_commits left join git_changes using (commit_number)
             where len(parents) < 2 group by hash order by hash
         """
-        origins = f"""
+        origins = """
             select path, list(hash order by line)
-            from (from git_release_files order by md5(path) limit {SAMPLE})
+            from git_release_files
             join git_release_lines using (file) join git_commits on origin = commit_number
             group by path
         """
