@@ -157,11 +157,11 @@ def test_the_official_shell_reads_the_views_with_no_python(nasa, shell):
 
 
 def test_a_1_4_shell_reads_every_view_as_a_current_one_does(sample, shell, old_shell):
-    for recipe in views.recipes():
-        dq.clean("synth_lander", recipe=recipe)
     dates = ["Wed Mar 25 10:00:00 2020 +0100", "3/26/20 9:00 PM CET", "1585126800"]
     Path("dated.csv").write_text("date,la,ld\n" + "".join(f"{date},1,2\n" for date in dates))
     dq.ingest("dated.csv", time_format="mdy")
+    for recipe in views.recipes():
+        dq.clean("synth_lander", recipe=recipe)
     dq.validate("synth_lander", suite="ml_ready")
     dq.experiment("synth_lander", method="cla")
     names = dq.sql(
