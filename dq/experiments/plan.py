@@ -86,6 +86,7 @@ def study(
     _check_flips_are_blind(design, pairs)
     if design.train:
         notes.later_training([each.name for each in kept if _trains_backwards(each, design)])
+        notes.later_labels([each.name for each in kept if _is_labelled_late(each, kept, design)])
     return Study(_suited(design, kept, notes) if design.picks_methods else design, kept)
 
 
@@ -136,8 +137,13 @@ def trials(study: Study, notes: RunNotes) -> list[Trial]:
     _note_gaps(study, planned, notes)
     notes.fewer_folds(_fewer_folds(study, planned))
     notes.no_result(failures)
-    if any(m.training in ("earlier_releases", "previous_release") for m in design.methods.values()):
+    trainings = {method.training for method in design.methods.values()}
+    goes_by_release = not trainings.isdisjoint({"earlier_releases", "previous_release"})
+    if goes_by_release:
         notes.unordered(_unordered(study.datasets))
+    late = [i for i, each in enumerate(study.datasets) if each.has_late_labels]
+    if late and (goes_by_release or any(map(study.goes_forward, late))):
+        notes.waiting_for_labels()
     return planned
 
 
@@ -168,6 +174,13 @@ def _trains_backwards(rows: DatasetRows, design: Design) -> bool:
     return rows.name in design.train and not set(rows.earlier).isdisjoint(design.test)
 
 
+def _is_labelled_late(rows: DatasetRows, datasets: Sequence[DatasetRows], design: Design) -> bool:
+    return rows.name in design.train and any(
+        each.name in design.test and rows.name in each.earlier and not rows.is_labelled_before(each)
+        for each in datasets
+    )
+
+
 def _other_projects(study: Study, target: DatasetRows) -> list[int]:
     barred = {target.name, *target.related}
     return [i for i, each in enumerate(study.datasets) if each.name not in barred]
@@ -175,7 +188,8 @@ def _other_projects(study: Study, target: DatasetRows) -> list[int]:
 
 def _earlier_releases(study: Study, target: DatasetRows) -> list[int]:
     places = {each.name: i for i, each in enumerate(study.datasets)}
-    return [places[name] for name in target.earlier]
+    earlier = (places[name] for name in target.earlier)
+    return [i for i in earlier if study.datasets[i].is_labelled_before(target)]
 
 
 def _previous_release(study: Study, target: DatasetRows) -> list[int]:

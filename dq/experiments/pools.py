@@ -48,7 +48,7 @@ class Stack:
     """Where each dataset's rows are, by its number."""
     vectors: Rows
     """Rows that are equal in these metrics have the same number."""
-    time: Floats
+    labelled_at: Floats
     trainable_until: Floats
     has_label: Flags
 
@@ -58,7 +58,7 @@ class Stack:
 
     def known_at(self, rows: Codes, moment: float = np.inf) -> Codes:
         """Those of the rows that could be learned from at a time."""
-        return rows[(self.time[rows] < moment) & (self.trainable_until[rows] >= moment)]
+        return rows[(self.labelled_at[rows] < moment) & (self.trainable_until[rows] >= moment)]
 
     def unlike(self, rows: Codes, tested: Codes) -> Codes:
         """Those of the rows that equal no tested row."""
@@ -82,7 +82,7 @@ def stack(datasets: Mapping[int, "DatasetRows"], metrics: Sequence[str]) -> Stac
         rows,
         dict(zip(having, np.split(np.arange(sum(counts)), np.cumsum(counts)[:-1]), strict=True)),
         distinct(rows.metrics)[1],
-        np.hstack([each.time for each in having.values()]),
+        np.hstack([each.labelled_at for each in having.values()]),
         np.hstack([each.trainable_until for each in having.values()]),
         np.hstack([each.has_label for each in having.values()]),
     )

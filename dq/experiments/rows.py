@@ -40,6 +40,8 @@ class DatasetRows:
     """Like `effort`, NaN where it is unknown."""
     time: Floats
     """In seconds. A dataset without times has its release's date, or else lies in any past."""
+    labelled_at: Floats
+    """When its label could be known: at its time, or if it was mined, once the fixes are in."""
     blocks: NDArray[np.int64]
     """Each row's block of time, from 1. It is 0 for a row with no time."""
     train_labels: Flags
@@ -68,6 +70,15 @@ class DatasetRows:
     @property
     def has_time(self) -> bool:
         return bool((self.blocks > 1).any())
+
+    @property
+    def has_late_labels(self) -> bool:
+        return bool((self.labelled_at > self.time).any())
+
+    def is_labelled_before(self, other: "DatasetRows") -> bool:
+        """False if its labels are known to rest on fixes that came after the other's date."""
+        is_comparable = self.has_late_labels and other.time.max() > _LONG_AGO
+        return not is_comparable or self.labelled_at.min() < other.time.max()
 
     @property
     def cost(self) -> Floats:
@@ -105,7 +116,7 @@ def load(con: Connection, datasets: Sequence[Dataset], design: Design) -> Iterat
         train_labels = _training_labels(con, dataset.name, frame, design)
         until = np.where(train_labels.is_null(), -np.inf, np.inf)
         if not design.view:
-            until = _stage_5(con, frame.select(train_labels, *in_view), found.time, until)
+            until = _stage_5(con, frame.select(train_labels, *in_view), found.labelled_at, until)
         yield replace(
             found,
             train_labels=train_labels.fill_null(False).to_numpy(),
@@ -137,6 +148,7 @@ def of_frame(
             gaps[metric.name] = int((~is_known).sum())
             columns[metric.name] = _filled(values, is_known & past)
     defective = rows["defective"].fill_null(False).to_numpy()
+    times = facts.select("time", "labelled_at").fill_null(_UNDATED if has_time else _LONG_AGO)
     return DatasetRows(
         dataset,
         rows["row_id"].to_numpy(),
@@ -146,7 +158,8 @@ def of_frame(
         gaps,
         effort=facts["effort"].to_numpy(),
         bugs=facts["bugs"].to_numpy(),
-        time=facts["time"].fill_null(_UNDATED if has_time else _LONG_AGO).to_numpy(),
+        time=times["time"].to_numpy(),
+        labelled_at=times["labelled_at"].to_numpy(),
         blocks=blocks,
         train_labels=defective,
         has_label=np.ones(len(rows), bool),

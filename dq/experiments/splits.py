@@ -91,8 +91,9 @@ def _forward(study: Study, trial: Trial, _: Shuffle) -> Iterator[TargetPart]:
     target, gap = study.datasets[trial.target], study.design.gap.total_seconds()
     blocks = (target.blocks == block for block in range(2, target.blocks.max() + 1))
     found = [TargetPart(test, moment=target.time[test].min() - gap) for test in blocks]
-    if not (found := [part for part in found if part.moment > target.time.min()]):
-        raise DqError("the gap leaves no row to learn from")
+    if not (found := [part for part in found if part.moment > target.labelled_at.min()]):
+        cause = "the wait for mined labels" if target.has_late_labels else "the gap"
+        raise DqError(f"{cause} leaves no row to learn from")
     return iter(found)
 
 

@@ -173,7 +173,7 @@ def _pool(
             else f"nothing to learn from is older than its first rows; {option('split', 'folds')} "
             "ignores time"
         )
-    others = len(stack.time) - len(stack.places[trial.target])
+    others = len(stack.vectors) - len(stack.places[trial.target])
     counts = {
         "pool_rows": len(rows),
         "overlap_rows": len(known) - len(rows),

@@ -105,6 +105,19 @@ class RunNotes:
         if datasets:
             self.all.append(f"Models learn from the future: {listed(datasets)} is a later release.")
 
+    def later_labels(self, datasets: Sequence[str]) -> None:
+        if datasets:
+            self.all.append(
+                f"Models learn from the future: the labels of {listed(datasets)} rest on fixes "
+                "that also label the release to be tested. Train on an older one."
+            )
+
+    def waiting_for_labels(self) -> None:
+        self.all.append(
+            "A mined label rests on later fixes, so a model learns only from releases and changes "
+            "that are old enough for theirs to have been known."
+        )
+
     def one_project(self) -> None:
         self.all.append(
             "All the datasets hold the same code (see related_datasets), so none is another "

@@ -112,3 +112,22 @@ def shop(new_repo):
     repo.commit(400, "Fix SHOP-4, the charge", {"src/pay.py": ("'charge'", "'debit'")})
     repo.commit(600, "Add tracking", {"src/ship.py": ("'ship'", "'track'")}, tag="v2.0")
     return repo
+
+
+@pytest.fixture
+def mill(new_repo, source):
+    """24 files, a commit every 20 days, and a release every 240: v1.0 on day 10, to v1.3."""
+    repo = new_repo("mill")
+    names = [f"m{i}.py" for i in range(24)]
+    repo.commit(
+        0, "Start", {n: source(*(f"f{j}" for j in range(i + 1))) for i, n in enumerate(names)}
+    )
+    for step in range(48):
+        name, day = names[-1 - step % 7 * 2], 10 + 20 * step
+        text = (repo.path / name).read_text().replace(" + ", f" + {step} + ", 1)
+        grown = {names[step % 5]: (repo.path / names[step % 5]).read_text() + "z = 1\n" * step}
+        is_fix, tag = step % 3 > 0, f"v1.{step // 12}" * (step % 12 == 0)
+        repo.commit(
+            day, f"Fix {step}" if is_fix else "Grow", {name: text} if is_fix else grown, tag=tag
+        )
+    return repo

@@ -171,30 +171,17 @@ def test_a_release_on_a_branch_knows_only_its_ancestors(shop):
     assert dq.load("shop_1_0_1", "raw")["commits"].to_list() == [2, 2, 1]
 
 
-def test_every_command_works_on_mined_datasets(new_repo, source):
-    repo = new_repo("mill")
-    names = [f"m{i}.py" for i in range(24)]
-    repo.commit(
-        0, "Start", {n: source(*(f"f{j}" for j in range(i + 1))) for i, n in enumerate(names)}
-    )
-    for step in range(48):
-        name, day = names[-1 - step % 7 * 2], 10 + 20 * step
-        text = (repo.path / name).read_text().replace(" + ", f" + {step} + ", 1)
-        grown = {names[step % 5]: (repo.path / names[step % 5]).read_text() + "z = 1\n" * step}
-        is_fix, tag = step % 3 > 0, f"v1.{step // 12}" * (step % 12 == 0)
-        repo.commit(
-            day, f"Fix {step}" if is_fix else "Grow", {name: text} if is_fix else grown, tag=tag
-        )
-    dq.mine(repo, tag=["v1.0", "v1.1"])
-    dq.mine(repo, level="change")
-    files = ["mill_1_0", "mill_1_1"]
+def test_every_command_works_on_mined_datasets(mill):
+    dq.mine(mill, tag=["v1.0", "v1.2"])
+    dq.mine(mill, level="change")
+    files = ["mill_1_0", "mill_1_2"]
     related = (
-        "select earlier from related_datasets where dataset = 'mill_1_1' and related = 'mill_1_0'"
+        "select earlier from related_datasets where dataset = 'mill_1_2' and related = 'mill_1_0'"
     )
     assert dq.sql(related).item() == "mill_1_0"
     assert set(dq.audit()["dataset"]) <= {*files, "mill_changes"}
     scores = dq.experiment(files, method="previous_release", learner="logistic_regression")
-    assert "mill_1_1" in scores.filter(method="previous_release").drop_nulls("auc")["dataset"]
+    assert "mill_1_2" in scores.filter(method="previous_release").drop_nulls("auc")["dataset"]
     dq.folds("mill_changes", folds=3)
     assert dq.sql("select split from fold_settings").item() == "forward"
 
