@@ -99,6 +99,6 @@ select
     count(*) as sampled_rows,
     max(place) as distinct_rows,
     (select list(metric order by metric) from compared) as metrics,
-    (select list(distinct shape) filter (where shape is not null) from profiles) as shapes,
+    (select list_sort(list_distinct(list(shape))) from profiles) as shapes,
     min_by(sampled, (place, row_id), 2000) as modules
 from ranked;

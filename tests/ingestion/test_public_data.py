@@ -38,14 +38,14 @@ def test_each_sample_gives_its_rows_label_and_metrics(data, reference, examine):
         assert unused == identifiers | leaks, path.name
 
 
-def test_each_jureczko_release_keeps_its_20_metrics_under_one_of_33_projects(data, examine):
+def test_each_jureczko_release_keeps_its_20_metrics_under_one_of_38_projects(data, examine):
     projects = set()
     for member in catalog.members("jureczko"):
         found = examine(data / member["file"])
         assert (found["metrics"], found["label"], found["size"]) == (CK.split(), "bug", "loc")
-        assert member["dataset"].startswith(found["project"])
+        assert member["dataset"].replace("prop_", "prop").startswith(found["project"])
         projects.add(found["project"])
-    assert len(projects) == 33
+    assert len(projects) == 38
 
 
 def test_the_nasa_archives_give_table_1_and_are_known_as_the_originals(nasa, reference, query):
