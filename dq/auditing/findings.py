@@ -10,7 +10,8 @@ import polars as pl
 from dq import bundled
 from dq.auditing import measuring
 from dq.database import Connection, scripts
-from dq.notes.audit import CHECKS, SEVERITIES
+from dq.notes.audit import SEVERITIES
+from dq.notes.audit_checks import CHECKS
 from dq.validation import suites
 
 __all__ = ["SCHEMA", "SEVERITIES", "compute", "current", "store"]
@@ -92,7 +93,7 @@ def _worst_first(found: pl.DataFrame) -> pl.DataFrame:
 def _version() -> str:
     """A digest of all that decides a finding."""
     code = bundled.code_version(
-        "auditing/*.py", "notes/audit.py", "leakage/unchanged.py", "learners/autospearman.py"
+        "auditing/*.py", "notes/audit_checks.py", "leakage/unchanged.py", "learners/autospearman.py"
     )
     sql = scripts.version("audit/checks", "audit/measures", "overlap/restless_metrics.sql")
     rules = (suites.load(name).version for name in measuring.SUITES)

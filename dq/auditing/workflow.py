@@ -13,6 +13,7 @@ from dq.database import Connection, Location, LockedError, catalog, memory, scri
 from dq.database.scripts import quoted
 from dq.errors import DqError
 from dq.notes import audit as notes
+from dq.notes.audit_checks import CHECKS
 from dq.spelling import command, option
 
 _FAILURE_SUFFIXES = (".csv", ".parquet")
@@ -111,7 +112,7 @@ def _write_failures(con: Connection, found: pl.DataFrame, file: Path, replace: b
         '(dataset varchar, row_id bigint, module varchar, "check" varchar)'
     )
     for dataset, check, query in found.select("dataset", "check", "query").rows():
-        if notes.CHECKS[check].has_rows:
+        if CHECKS[check].has_rows:
             con.execute(
                 f'insert into "dq failures" select ?, row_id, module, ? '
                 f"from {quoted(dataset, 'modules')} where row_id in (select row_id from ({query}))",

@@ -13,7 +13,7 @@ from typer.testing import CliRunner
 import dq
 from dq.cli import app
 from dq.database import scripts
-from dq.notes.audit import CHECKS
+from dq.notes.audit_checks import CHECKS
 
 PLACE = pl.int_range(pl.len())
 
