@@ -14,8 +14,6 @@ from dq.notes.audit import SEVERITIES
 from dq.notes.audit_checks import CHECKS
 from dq.validation import suites
 
-__all__ = ["SCHEMA", "SEVERITIES", "compute", "current", "store"]
-
 SCHEMA = pl.Schema(
     {
         "dataset": pl.String(),

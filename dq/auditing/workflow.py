@@ -15,8 +15,7 @@ from dq.errors import DqError
 from dq.notes import audit as notes
 from dq.notes.audit_checks import CHECKS
 from dq.spelling import command, option
-
-_FAILURE_SUFFIXES = (".csv", ".parquet")
+from dq.validation.result_files import ROW_SUFFIXES
 
 
 def audit(
@@ -36,7 +35,7 @@ def audit(
     """
     file = Path(failures).expanduser() if failures else None
     if file:
-        outputs.check_suffix(file, _FAILURE_SUFFIXES)
+        outputs.check_suffix(file, ROW_SUFFIXES)
         outputs.check_free(file, replace=replace, keep=database.locate(db))
     is_frame = hasattr(datasets, "columns") or hasattr(datasets, "collect")
     if not (datasets is None or is_frame):
@@ -94,7 +93,7 @@ def _of_files(given: Any, is_frame: bool, failures: Path | None, replace: bool) 
     with database.scratch() as con, memory.spilling_early(con, 0):
         names = ingestion.read_together(con, given, "frame" if is_frame else None)
         notes.labels(scripts.frame(con, "select dataset, label from main.datasets order by all"))
-        notes.synthetic([each.name for each in catalog.described(con, names) if each.is_synthetic])
+        catalog.marked(catalog.described(con, names))
         found = findings.compute(con, names)
         if failures:
             for name in names:

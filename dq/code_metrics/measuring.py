@@ -10,8 +10,7 @@ from dq.code_metrics.languages import described, grammar, language_of
 
 # In bytes. Larger files are generated or data, and would take many times their size in memory.
 LARGEST_PARSED, LARGEST_COUNTED = 2_000_000, 20_000_000
-# Git calls a file binary if it has a NUL this early.
-_SNIFFED = 8000
+_SNIFFED_BYTES = 8000
 _INDENT = re.compile(rb"\n(?:[ \t\f\r]+|\\\r?\n)*")
 
 TEXT_METRICS = (*characters.LINE_METRICS, *characters.CHARACTER_METRICS)
@@ -58,8 +57,13 @@ def code_lines(path: str, source: bytes) -> set[int]:
     return characters.lines_with_code(_read(path, source)[2]) if _is_counted(source) else set()
 
 
+def is_text(content: bytes) -> bool:
+    """As git judges it."""
+    return b"\0" not in content[:_SNIFFED_BYTES]
+
+
 def _is_counted(source: bytes) -> bool:
-    return len(source) <= LARGEST_COUNTED and b"\0" not in source[:_SNIFFED]
+    return len(source) <= LARGEST_COUNTED and is_text(source)
 
 
 def _parsed_as(path: str, text: bytes) -> str | None:

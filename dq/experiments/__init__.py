@@ -2,8 +2,8 @@
 
 experiment, leak_cost   the two workflows, which fill in a `design` and hand it to `running`
 methods, classifiers    what can be run
-rows, copies            views as arrays, each dataset once
-plan, pools             what each method may learn from, for each target
+rows, relations         views as arrays, each dataset once
+plan, pools, splits     what each method may learn from, for each target
 tasks, workers          predicting and scoring, on threads or a `cluster`
 recording               storing results, and resuming
 """

@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from itertools import islice
 from typing import IO, NamedTuple
 
+from dq.code_metrics.measuring import is_text
 from dq.mining import git, source_files
 from dq.mining.git import Commit, Repository
 
@@ -98,7 +99,7 @@ def _lines(
         return _hunks(patch)
     # It may be only the old version that is binary, huge or unknown.
     [content] = repository.blobs([blob], source_files.MOST_BYTES)
-    content = content if content and source_files.is_text(content) else b""
+    content = content if content and is_text(content) else b""
     return [0, -1, content.count(b"\n") + (content[-1:] not in b"\n")], [], []
 
 

@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection, Iterable
 from functools import cache
 
 from dq import bundled
+from dq.code_metrics.measuring import is_text
 from dq.column_options import several
 from dq.errors import unknown
 
@@ -24,7 +25,6 @@ _MARK = re.compile(
     re.IGNORECASE | re.MULTILINE,
 )
 _HEAD_BYTES = 1000
-_SNIFFED_BYTES = 8000
 _MINIFIED_LINE = 500
 
 
@@ -64,11 +64,6 @@ def path_filter(included: Collection[str]) -> Callable[[str], bool]:
         return not (file.fullmatch(name) or any(map(folder.fullmatch, folders)))
 
     return is_mined
-
-
-def is_text(content: bytes) -> bool:
-    """As git judges it."""
-    return b"\0" not in content[:_SNIFFED_BYTES]
 
 
 def is_wanted(content: bytes, included: Collection[str]) -> bool:

@@ -5,7 +5,6 @@ from pathlib import Path
 
 import polars as pl
 
-from dq import phrases
 from dq.phrases import counted, listed
 from dq.progress import closing_log, log
 from dq.spelling import command
@@ -17,11 +16,6 @@ def labels(datasets: pl.DataFrame) -> None:
     """Of files, on which no `dq ingest` has said what it decided."""
     for (label,), rows in datasets.drop_nulls().group_by("label", maintain_order=True):
         log.info("The label of %s is %s.", listed(rows["dataset"].to_list(), 2), label)
-
-
-def synthetic(datasets: Sequence[str]) -> None:
-    if datasets:
-        closing_log.warning("%s", phrases.synthetic(datasets))
 
 
 def conclusion(found: pl.DataFrame, datasets: Sequence[str]) -> None:

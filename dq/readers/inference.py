@@ -93,7 +93,7 @@ class TypeEvidence:
 
 
 def batch_rows(width: int) -> int:
-    """How many rows to seen at once: enough that cells, not columns, are the main cost."""
+    """How many rows to examine at once: enough that cells, not columns, are the main cost."""
     return max(100, _BATCH_CELLS // width)
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import polars as pl
 
-from dq.auditing.findings import SEVERITIES
+from dq.notes.audit import SEVERITIES
 
 Record = dict[str, Any]
 
