@@ -31,6 +31,25 @@ def gis() -> Iterator[Row]:
     yield Row("The GIS study", ours, "`GaussianNB`, from a sample", baseline, goal=120)
 
 
+def collection() -> Iterator[Row]:
+    folder = inputs.releases(395)
+    theirs = peer("collection_pandas", folder)
+    ours = measure(DQ, "ingest", folder, before=fresh(None))
+    summary = once(DQ, "clean", *JSON).answer
+    check(sum(row["clean_rows"] for row in summary) == theirs.answer, "the clean rows")
+    script = "A pandas script that cleanses them"
+    yield Row("`ingest`, 395 releases", ours, script, theirs, goal=2)
+    db = Path("dq.duckdb").rename("releases.duckdb")
+    for line, goal in (
+        ("validate --suite ml_ready", 1),
+        ("experiment --method recommended", 1 / 1.5),
+        ("report", 1 / 4),
+        ("audit", None),
+    ):
+        ours = measure(DQ, *line.split(), before=fresh(db))
+        yield Row(f"`{line}`, 395 releases", ours, "The same script", theirs, goal)
+
+
 def audit() -> Iterator[Row]:
     db = inputs.all_collections()
     ours = measure(DQ, "audit", *JSON, before=fresh(db))
@@ -151,4 +170,16 @@ def start_up() -> Iterator[Row]:
         yield Row(f"`{name}`", measure(DQ, name, *rest), "`import duckdb`", floor, goal=1 / 2)
 
 
-JOBS = (gis, audit, validate, cleanse, overlap, folds, neighbours, code_metrics, history, start_up)
+JOBS = (
+    collection,
+    gis,
+    audit,
+    validate,
+    cleanse,
+    overlap,
+    folds,
+    neighbours,
+    code_metrics,
+    history,
+    start_up,
+)

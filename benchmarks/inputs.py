@@ -15,11 +15,11 @@ from measuring import DQ, SHELL, once
 LARGE = 5_000_000
 
 
-def _write_csv(files: dict[Path, str]) -> None:
+def _write_csv(files: dict[Path, str], *db: str) -> None:
     """In the shell: a child starts with its parent's peak memory, so this one must stay small."""
     script = Path("write.sql")
     script.write_text("".join(f"copy ({query}) to '{file}';\n" for file, query in files.items()))
-    once(SHELL, "-bail", "-f", script)
+    once(SHELL, *db, "-bail", "-f", script)
 
 
 @cache
@@ -52,6 +52,22 @@ def projects(count: int) -> Path:
             for i, name in enumerate(islice(names, count))
         }
     )
+    return folder
+
+
+@cache
+def releases(count: int) -> Path:
+    """A folder of `count` releases, as `releases.sql` describes them."""
+    folder = Path(f"releases_{count}")
+    folder.mkdir(exist_ok=True)
+    table = (Path(__file__).parent / "releases.sql").read_text().replace("$1", str(count))
+    once(SHELL, "-bail", f"{folder}.duckdb", "-c", table)
+    listed = once(SHELL, f"{folder}.duckdb", "-json", "select distinct dataset from releases")
+    metrics = [f"counts[{i}] as n{i}" for i in range(1, 37)]
+    metrics += [f"round(ratios[{i}], {2 * i}) as r{i}" for i in range(1, 8)]
+    rows = f"select path, loc, {', '.join(metrics)}, bug, bug_density from releases where dataset"
+    names = [row["dataset"] for row in listed.answer]
+    _write_csv({folder / f"{name}.csv": f"{rows} = '{name}'" for name in names}, f"{folder}.duckdb")
     return folder
 
 
