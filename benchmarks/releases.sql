@@ -4,9 +4,9 @@
 create table releases as
 with numbered as (
     select
-        floor($1 / 10.4 * pow(range / $1, 0.8))::integer as project,
-        row_number() over (partition by project order by range) as release
-    from range($1)
+        floor($1 / 10.4 * pow(serial / $1, 0.8))::integer as project,
+        row_number() over (partition by project order by serial) as release
+    from range($1) as serials (serial)
 ),
 
 files as (
