@@ -6,7 +6,7 @@ with numbered as (
     select
         floor($1 / 10.4 * pow(serial / $1, 0.8))::integer as project,
         row_number() over (partition by project order by serial) as release
-    from range($1) as serials (serial)
+    from (select unnest(range($1)) as serial) as serials
 ),
 
 files as (
