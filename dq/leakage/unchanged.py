@@ -62,7 +62,7 @@ def modules(
 
 def store_flipped_rows(con: Connection, datasets: list[str]) -> None:
     """Record, for the recipe, the rows whose label differs from an earlier release's."""
-    pairs = con.execute(scripts.text("overlap/earlier_releases.sql"), [datasets]).fetchall()
+    pairs = con.execute(scripts.text("overlap/earlier_named.sql"), [datasets]).fetchall()
     flipped: dict[str, set[int]] = {name: set() for name in datasets}
     for pair in comparisons(con, pairs):
         flipped[pair.dataset].update(modules(con, pair, pair.own).filter("is_flipped")["row_id"])

@@ -14,13 +14,13 @@ REACH = 4
 """How many releases on either side are compared. All pairs would be quadratic."""
 
 Pairs = Mapping[str, list[dict[str, Any]]]
-"""The rows of `related_datasets` for each dataset."""
+"""The rows of `sql/report/related.sql` for each dataset."""
 
 _Couple = tuple[str, str]
 
 
 def related(con: Connection) -> Pairs:
-    pairs = scripts.frame(con, "from main.related_datasets order by dataset, related")
+    pairs = scripts.frame(con, scripts.text("report/related.sql"))
     return defaultdict(list, pairs.rows_by_key("dataset", named=True))
 
 
@@ -28,7 +28,7 @@ def nearest(dataset: str, pairs: Pairs) -> list[dict[str, Any]]:
     """The pairs of a dataset with those nearest to it in order, oldest first."""
 
     def place(name: str) -> tuple[int, str]:
-        return sum(pair["earlier"] == pair["related"] for pair in pairs[name]), name
+        return pairs[name][0]["age"] if pairs[name] else 0, name
 
     others = sorted(pairs[dataset], key=lambda pair: place(pair["related"]))
     own = bisect(others, place(dataset), key=lambda pair: place(pair["related"]))
