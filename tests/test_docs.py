@@ -1,14 +1,14 @@
 """The docs' examples run, their links lead somewhere, and they leave nothing out."""
 
-import os
+import logging
 import re
 import subprocess
-import sys
-import sysconfig
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
 import typer
+from typer.testing import CliRunner
 
 import dq
 from dq.cli import app
@@ -26,19 +26,40 @@ def text(page):
 
 
 def examples(page):
+    """Each block to run or save, with the `text` block after it, which shows what it prints."""
+    blocks = BLOCK.findall(text(page))
     return [
-        (note, language, code)
-        for note, language, code in BLOCK.findall(text(page))
+        (note, language, code, after[2] if after[1] == "text" and language == "sh" else "")
+        for (note, language, code), after in pairwise([*blocks, ("", "", "")])
         if note.startswith("file:") or (note != "not run" and language in ("sh", "sql", "python"))
     ]
 
 
+def shell(line):
+    return subprocess.run(["sh", "-ec", line], capture_output=True, text=True, check=True).stdout
+
+
+def run_lines(code):
+    """The exit status and output of each `dq` line. They run in this process, to start at once."""
+    for line in code.replace("\\\n", "").splitlines():
+        if not line.startswith("dq "):
+            shell(line)
+            continue
+        command, file = re.fullmatch(r"dq (.*?)(?: > (\S+\.tex))?", line).groups()
+        words = shell(rf"printf '%s\n' {command}").splitlines()
+        done = CliRunner().invoke(app, words, catch_exceptions=False)
+        if file:
+            Path(file).write_text(done.stdout, encoding="utf-8")
+        yield done.exit_code, done.stdout
+
+
 @pytest.mark.parametrize("page", [*filter(examples, PAGES)], ids=lambda page: page.name)
 @pytest.mark.posix
-def test_the_examples_run(page, sample, monkeypatch, request):
-    monkeypatch.setenv("PATH", sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"])
+def test_the_examples_run_and_print_what_is_shown(page, sample, monkeypatch, caplog, request):
+    monkeypatch.setenv("COLUMNS", "100")
+    caplog.set_level(logging.INFO, "dq")
     names = {"__name__": "__example__"}
-    for note, language, code in examples(page):
+    for note, language, code, shown in examples(page):
         if note.startswith("needs:"):
             assert request.getfixturevalue("data") / note.removeprefix("needs:").strip()
         if note.startswith("file:"):
@@ -50,8 +71,11 @@ def test_the_examples_run(page, sample, monkeypatch, request):
         elif language == "sql":
             assert len(dq.sql(code)) or page.name != "cookbook.md", code
         else:
-            done = subprocess.run(["sh", "-ec", code], stderr=sys.stderr.fileno(), check=False)
-            assert done.returncode == int(note[6:] if note.startswith("exits:") else 0), code
+            caplog.clear()
+            statuses, outputs = zip(*run_lines(code), strict=True)
+            assert set(statuses) == {int(note[6:] if note.startswith("exits:") else 0)}, code
+            printed = "\n".join([*caplog.messages, *outputs]).splitlines()
+            assert set(shown.splitlines()) - {"…"} <= set(map(str.rstrip, printed)), code
     for table in Path().glob("*.tex"):
         assert r"\bottomrule" in table.read_text(encoding="utf-8")
 
