@@ -28,7 +28,7 @@ class ColumnOptions(TypedDict, total=False):
     """Options that overrule what dq would make of a file."""
 
     project: Annotated[
-        str | None, Usage("P", "The project. It is never in its own cross-project pool.")
+        str | None, Usage("P", "The project. Cross-project methods never learn from it.")
     ]
     label: Annotated[
         str | Literal[False] | None,

@@ -15,8 +15,8 @@ from dq.cli.interrupts import stop_queries_on_ctrl_c
 from dq.cli.printing import CLOSED_PIPE, prepare_streams, print_error, printing_notes
 
 app = typer.Typer(
-    help="Cleanse, validate and learn from software defect data, in SQL views over DuckDB.",
-    epilog="Start with: dq demo",
+    help="Audit, cleanse and learn from software defect data, in SQL views over DuckDB.",
+    epilog="Start with `dq demo`, or `dq audit FILE` on a file of your own.",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,

@@ -47,7 +47,7 @@ def validate(
     db: Db = None,
     format: Format = "table",
 ) -> None:
-    """Run a Great Expectations suite. Exits with 1 if a rule fails."""
+    """Check datasets against a Great Expectations suite. Exits with 1 if a rule fails."""
     from dq.presentation import summaries
     from dq.validation.validate import exit_status, validate
 
@@ -93,7 +93,7 @@ def folds(
     db: Db = None,
     format: Format = "table",
 ) -> None:
-    """Assign leak-free stratified folds, stored as DATASET.folds."""
+    """Make stratified folds that keep equal rows together. They are stored as DATASET.folds."""
     from dq.leakage import folds as leak_free
 
     table = leak_free.folds(
@@ -132,7 +132,7 @@ def overlap(
     db: Db = None,
     format: Format = "table",
 ) -> None:
-    """Count test rows that are seen in training.
+    """Count the test rows that are also training rows.
 
     Under plain stratified folds of each dataset, or in a split of your own, given by --train and
     --test. A split that leaks exits with 1.

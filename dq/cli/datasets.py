@@ -33,14 +33,14 @@ def clean(
         str,
         Option(
             metavar="R",
-            help="gray, keep_defective, boetticher, shepperd, shepperd_described, or a folder of "
-            "your own SQL files.",
+            help="gray, keep_defective, boetticher, shepperd, shepperd_described, no_flips, or a "
+            "folder of your own SQL files.",
         ),
     ] = defaults.RECIPE,
     db: Db = None,
     format: Format = "table",
 ) -> None:
-    """Build a recipe's views and show what each stage removed."""
+    """Cleanse datasets by a recipe, and show what each stage removed."""
     from dq import cleansing
     from dq.presentation import summaries
 
@@ -63,7 +63,7 @@ def export(
     db: Db = None,
     format: Format = "table",
 ) -> None:
-    """Write a view of a dataset as CSV, Parquet or ARFF."""
+    """Write a dataset, by default as cleansed, to CSV, Parquet or ARFF."""
     from dq import exporting
 
     written = exporting.export(

@@ -198,9 +198,10 @@ def leak_cost(
     db: Db = None,
     format: Format = "table",
 ) -> None:
-    """Score a learner under plain and under leak-free folds.
+    """Show what repeated rows add to a learner's scores.
 
-    The difference is what the leak adds, and low to high is its 95 % interval over the repeats.
+    It runs under plain folds, and under leak-free ones. The difference is what the leak adds,
+    and low to high is its 95 % interval over the repeats.
     """
     from dq.experiments.leak_cost import leak_cost
     from dq.presentation import score_tables, summaries
@@ -226,7 +227,7 @@ def leak_cost(
         show_titled(table, format, score_tables.of_leak_cost(table))
 
 
-@app.command(epilog="Example: dq predict class.csv --budget 20%")
+@app.command(epilog="Examples: dq predict class.csv --budget 20% | dq predict .")
 @with_column_flags
 def predict(
     file: Annotated[
@@ -239,17 +240,18 @@ def predict(
     include: Include = None,
     budget: Annotated[
         str | None,
-        Option(metavar="LINES|N%", help="Flag from the top until this much code is spent."),
+        Option(metavar="LINES|N%", help="Flag as much code as you have time to review."),
     ] = None,
     *,
     columns: ColumnOptions,
     db: Db = None,
     format: Format = "table",
 ) -> None:
-    """Rank the modules of an unlabelled file, or a repository's files, most suspect first.
+    """Rank a file's modules or a repository's files, most suspect first.
 
-    For a file, it learns from the labelled datasets of other projects that share its metrics, or
-    else ranks without labels. The database is not changed. A repository needs none.
+    For a file of metrics, it learns from the labelled datasets of other projects that share them,
+    or else ranks without labels. The database is not changed. A repository needs none, and takes
+    only --at, --include and --budget.
     """
     from dq.prediction.workflow import predict
     from dq.presentation import summaries

@@ -34,7 +34,7 @@ def ingest(
     db: options.Db = None,
     format: options.Format = "table",
 ) -> None:
-    """Load files, folders or a collection, and build their views.
+    """Load files, folders or a public collection as datasets.
 
     With no argument, load the bundled synthetic sample. dq works out the label, identifiers, size
     metric and project of each file and prints them; the options overrule it.
@@ -59,7 +59,7 @@ def mine(
         str, Option(metavar="L", help="What a row is: file, function or change.")
     ] = defaults.MINED_LEVEL,
     bugs: Annotated[
-        Path | None, Option(metavar="FILE", help="An export of Jira's or GitHub's issues.")
+        Path | None, Option(metavar="FILE", help="Jira's or GitHub's issues, to tell the fixes by.")
     ] = None,
     project: Annotated[
         str | None, Option(metavar="P", help="The project's name, if not its folder's.")

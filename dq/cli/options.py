@@ -17,10 +17,13 @@ Datasets = Annotated[
 ]
 Collection = Annotated[
     str | None,
-    Option(metavar="C", help=f"A collection: {', '.join(_COLLECTIONS)}."),
+    Option(metavar="C", help=f"Public datasets: {', '.join(_COLLECTIONS)}."),
 ]
 View = Annotated[
-    str, Option(metavar="V", help="The view of each dataset to read, such as prepared or clean.")
+    str,
+    Option(
+        metavar="V", help="The rows to read: prepared (all), clean (cleansed), or another view."
+    ),
 ]
 Folds = Annotated[int, Option("--folds", metavar="K", help="Folds within a dataset.")]
 Seed = Annotated[int, Option(metavar="N", help="The same seed gives the same result.")]

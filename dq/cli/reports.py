@@ -17,7 +17,7 @@ Open = Annotated[bool, Option("--open", help="Show the report in a browser.")]
 
 @app.command(epilog="Example: dq report --out site --open")
 def report(out: Out = Path(defaults.REPORT_FOLDER), open: Open = False, db: Db = None) -> None:
-    """Write the database as an HTML site, with the Data Docs."""
+    """Write the findings and results in the database as an HTML site."""
     from dq.presentation.report import site
 
     print(site.report(out, open=open, db=db))

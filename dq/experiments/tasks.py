@@ -165,7 +165,7 @@ def _pool(
     if not method.allow_overlap:
         rows = stack.unlike(known, stack.places[trial.target][part.test])
     if not len(rows) and len(known):
-        raise DqError("every row of the pool equals a row of the target")
+        raise DqError("every training row equals a row of the target")
     if not len(rows) and not method.can_go_untrained:
         raise DqError(
             "cleansing leaves no row to learn from"
@@ -191,6 +191,6 @@ def _on_selected_metrics(study: Study, trial: Trial, case: Case) -> Case:
         _, vectors = distinct(np.vstack([target, pool.metrics]))
         pool = pool.take(~np.isin(vectors[len(target) :], vectors[: len(target)]))
         if not len(pool.defective):
-            raise DqError("every row of the pool equals a row of the target")
+            raise DqError("every training row equals a row of the target")
     size_column = kept.index(case.size_column) if case.size_column in kept else None
     return replace(case, target=target, pool=pool, size_column=size_column)

@@ -144,7 +144,7 @@ class RunNotes:
 
     def narrowed_pool(self, targets: Sequence[str], metrics: int, apart: Sequence[str]) -> None:
         self.all.append(
-            f"For {listed(targets, most=2)}, the pool (the other projects' rows, to learn from) "
+            f"For {listed(targets, most=2)}, the training data from other projects "
             f"has {counted(metrics, 'shared metric')}."
             + (f" Left out of it, for lack of them: {listed(apart)}." if apart else "")
         )
@@ -153,8 +153,8 @@ class RunNotes:
         if some := sorted(filter(None, set(counts))):
             span = f"{some[0]:,} to " * (len(some) > 1) + f"{some[-1]:,}"
             self.all.append(
-                "Pools (the rows to learn from) leave out those that equal a row of the target: "
-                f"{span}, as overlap_rows shows in CSV and JSON."
+                f"Training rows that equal a test row are left out: {span} for a dataset, "
+                "as overlap_rows shows in CSV and JSON."
             )
 
     def small_pools(self, pools: Iterable[tuple[str, int]]) -> None:
@@ -162,7 +162,7 @@ class RunNotes:
         small = {f"{name} ({counted(n, 'row')})": None for name, n in pools if n < _SMALL_POOL}
         if small:
             self.all.append(
-                f"The pool of rows to learn from is too small to trust for {listed(list(small))}. "
+                f"The training data is too small to trust for {listed(list(small))}. "
                 f"{command('ingest')} loads more datasets."
             )
 

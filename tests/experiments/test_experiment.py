@@ -186,7 +186,7 @@ def test_a_pool_of_nothing_but_the_targets_rows_gives_no_result(add, modules):
         shop=modules(1).with_columns(wmc=pl.int_range(60) % 3),
         mill=modules(2).with_columns(wmc=pl.int_range(60) % 3),
     )
-    with pytest.raises(dq.DqError, match="every row of the pool equals a row of the target"):
+    with pytest.raises(dq.DqError, match="every training row equals a row of the target"):
         dq.experiment(method="naive", metrics="wmc")
     assert dq.sql("from experiments").is_empty()
 

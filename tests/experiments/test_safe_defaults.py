@@ -79,7 +79,7 @@ def test_every_method_with_a_pool_loses_the_equal_rows_unless_overlap_is_allowed
         table = dq.experiment(method=pooled, allow_overlap=allow_overlap, **ONCE)
         rows = table.filter(pl.col("method").is_in(pooled), dataset="shop")
         assert rows.select("pool_rows", "overlap_rows").rows() == [counts] * len(pooled)
-    assert "equal a row of the target: 7" in caplog.text
+    assert "equal a test row are left out: 7" in caplog.text
 
 
 def test_a_pool_holds_no_release_of_the_targets_project(add, modules, spy):
