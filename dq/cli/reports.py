@@ -7,7 +7,7 @@ from typer import Argument, Option, Typer
 
 from dq import defaults
 from dq.cli.options import Db, Format, Seed
-from dq.cli.printing import show, show_titled
+from dq.cli.printing import show, show_titled, write
 
 app = Typer()
 
@@ -62,13 +62,22 @@ def demo(out: Out = Path(defaults.DEMO_FOLDER)) -> None:
     from dq.presentation import demo as tour
 
     console = Console(highlight=False, markup=False, soft_wrap=True)
+    summary = []
 
     def show_step(step: tour.Step) -> None:
         console.print(f"\n# {step.purpose}", style="dim")
         console.print(f"$ {step.command}", style="bold")
-        if (result := step.run()) is not None:
+        if (result := step.run()) is None:
+            return
+        if step.as_text:
+            write(step.as_text(result).rstrip() + "\n")
+        else:
             show(result, "table")
+        if step.conclusion:
+            summary.append(step.conclusion(result))
 
     index = tour.demo(out, on_step=show_step)
+    console.print("\nSummary, of synthetic data that says nothing of real software", style="bold")
+    console.print(*(f"- {sentence}" for sentence in summary), sep="\n")
     console.print(f"\nThe report is {index}", style="bold")
-    console.print(f"The commands above also work by hand, in {out}.")
+    console.print(f"The commands above also work by hand, in {out}. Next, try `dq audit FILE`.")

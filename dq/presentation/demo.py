@@ -14,7 +14,10 @@ from dq.auditing.workflow import audit
 from dq.experiments.experiment import experiment
 from dq.experiments.leak_cost import leak_cost
 from dq.leakage import folds, overlap
+from dq.notes.audit import SEVERITIES
+from dq.phrases import counted, heading
 from dq.prediction.workflow import predict
+from dq.presentation import audit_text
 from dq.presentation.report import site
 from dq.progress import silenced
 from dq.validation.validate import validate
@@ -31,6 +34,10 @@ class Step:
     purpose: str
     command: str
     run: Callable[[], pl.DataFrame | None]
+    conclusion: Callable[[pl.DataFrame], str] | None = None
+    """What its result adds to the closing summary."""
+    as_text: Callable[[pl.DataFrame], str] | None = None
+    """How its result is shown, if not as a table."""
 
 
 def demo(
@@ -59,9 +66,11 @@ def _checking(db: Path) -> Iterator[Step]:
         ),
     )
     yield Step(
-        "Audit it. These are the worst findings; the command also gives each effect and remedy.",
+        "Audit it. This is the worst case of each fault that needs care.",
         "dq audit",
-        lambda: audit(db=db).select("dataset", "severity", "finding").head(5),
+        lambda: audit(db=db),
+        _audited,
+        _worst_findings,
     )
     yield Step(
         "Check the NASA-style sets against three rules that real code cannot break.",
@@ -76,6 +85,7 @@ def _checking(db: Path) -> Iterator[Step]:
         lambda: cleansing.clean(_NASA_STYLE, db=db).select(
             "dataset", "rows", "stage4_removed", "repeated_rows", "inconsistent_rows", "clean_rows"
         ),
+        _cleansed,
     )
     yield Step(
         "Assign folds that keep equal rows together.",
@@ -88,6 +98,7 @@ def _checking(db: Path) -> Iterator[Step]:
         lambda: overlap.overlap(_NASA_STYLE, db=db).select(
             "dataset", "repeated_percent", "seen_percent", "stored_folds_percent"
         ),
+        _seen,
     )
 
 
@@ -110,11 +121,13 @@ def _learning(db: Path) -> Iterator[Step]:
         "See what that leak adds to the scores of a random forest.",
         f"dq leak-cost {_LEAKIEST} --repeats 2 --folds 5",
         cost,
+        _leak_added,
     )
     yield Step(
         "Predict each dataset in turn, and compare mean scores with the trivial baselines.",
         "dq experiment --repeats 3",
         scores,
+        _best_method,
     )
     yield Step(
         "Rank the classes of a file that has no labels. These are the first five.",
@@ -122,3 +135,46 @@ def _learning(db: Path) -> Iterator[Step]:
         ranking,
     )
     yield Step("Write all of it as a site.", "dq report --out report", report)
+
+
+def _worst_findings(found: pl.DataFrame) -> str:
+    serious = found.filter(pl.col("severity") != "info")
+    return audit_text.as_text(serious.unique("check", keep="first", maintain_order=True))
+
+
+def _audited(found: pl.DataFrame) -> str:
+    worst = found.row(0, named=True)
+    counts = ", ".join(f"{len(found.filter(severity=name))} {name}" for name in SEVERITIES)
+    return (
+        f"The audit made {counted(len(found), 'finding')} ({counts}). "
+        f"The worst is {heading(worst['check']).lower()} in {worst['dataset']}."
+    )
+
+
+def _cleansed(counts: pl.DataFrame) -> str:
+    rows, kept = counts.select("rows", "clean_rows").sum().row(0)
+    return f"Cleansing removed {rows - kept:,} of the {rows:,} rows of the NASA-style sets."
+
+
+def _seen(shares: pl.DataFrame) -> str:
+    share = shares.row(by_predicate=pl.col("dataset") == _LEAKIEST, named=True)
+    return (
+        f"Plain folds train on {share['seen_percent']:.0f} % of the test rows of {_LEAKIEST}, "
+        f"and leak-free folds on {share['stored_folds_percent']:.0f} %."
+    )
+
+
+def _leak_added(costs: pl.DataFrame) -> str:
+    plain, leak_free = costs.filter(measure="mcc").select("plain", "leak_free").row(0)
+    return (
+        f"A random forest's MCC there is {plain:.2f} with that leak, and {leak_free:.2f} without."
+    )
+
+
+def _best_method(scores: pl.DataFrame) -> str:
+    mcc = dict(scores.select("method", "mcc").rows())
+    best = max(mcc, key=mcc.__getitem__)
+    return (
+        f"Of the methods, {best} has the best mean MCC, {mcc[best]:.2f}. "
+        f"Flagging the larger half of the modules has {mcc['manual_down']:.2f}."
+    )
