@@ -1,14 +1,16 @@
 """What commits changed, from one stream of git's patches."""
 
 import re
-from collections.abc import Callable, Collection, Iterator, Sequence
-from itertools import islice
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from functools import cache, partial
+from itertools import compress, islice
 from typing import IO, NamedTuple
 
 from dq.code_metrics.measuring import is_text
 from dq.mining import git, source_files
 from dq.mining.git import Commit, Repository
 
+_DIFFS = ("diff-tree", "--stdin", "--root", "--always", "--format=%x01", "-r")
 _PATCH = ("-p", "-U0", "--no-ext-diff", "--no-textconv")
 # No line of a file's content can start so, as git puts a sign before each.
 _BOUNDARY = re.compile(rb"\n(?=diff --git |\x01)")
@@ -46,21 +48,21 @@ def of_commits(
     with_lines: bool,
 ) -> Iterator[list[FileDiff]]:
     """Each commit's changes against its first parent. Without lines, there are no hunks."""
+    mined_path = cache(partial(_mined_path, source_files.path_filter(included)))
+    relevant, pathspecs = _survey(repository, commits, included)
     # git compares no lines of a file over this size.
     size = f"core.bigFileThreshold={source_files.MOST_BYTES}"
-    command = ["-c", size, "diff-tree", "--stdin", "--root", "--always", "--format=%x01", "-r"]
-    command += ["-M", "--raw", *_PATCH * with_lines, "--", *source_files.pathspecs(included)]
-    pairs = (" ".join([commit.hash, *commit.parents[:1]]) for commit in commits)
-    is_mined = source_files.path_filter(included)
-    with repository.stream(*command, given=pairs) as output:
+    command = ["-c", size, *_DIFFS, "-M", "--raw", *_PATCH * with_lines, "--", *pathspecs]
+    with repository.stream(*command, given=_pairs(compress(commits, relevant))) as output:
         pieces = _pieces(output)
-        for listing in pieces:
+        for is_relevant in relevant:
             found = []
+            listing = next(pieces, b"") if is_relevant else b""
             for old_mode, mode, blob, status, old, new in _LISTED.findall(listing):
                 # A file that becomes a link has two patches: one deletes, and one adds.
                 patches = [*islice(pieces, with_lines * (1 + (status == b"T")))]
-                old_path = _mined_path(old, old_mode, is_mined)
-                path = _mined_path(new or old, mode, is_mined)
+                old_path = mined_path(old, old_mode)
+                path = mined_path(new or old, mode)
                 if path and with_lines:
                     patch = b"".join(patches) if old_path or status == b"A" else b""
                     lines = _lines(repository, patch, blob.decode())
@@ -77,6 +79,35 @@ def between(repository: Repository, old_blob: str, blob: str) -> list[int]:
     return _hunks(repository.output("diff", *_PATCH, old_blob, blob))[0]
 
 
+def _survey(
+    repository: Repository, commits: Sequence[Commit], included: Collection[str]
+) -> tuple[list[bool], list[str]]:
+    """Whether each commit changes a mined file, and the patterns of the source files that occur.
+
+    git tries each pattern on each entry of each tree. With one for every known ending it takes
+    five times as long as this extra pass, which has none.
+    """
+    is_mined = source_files.path_filter(included)
+    pathspecs = set()
+
+    @cache
+    def is_relevant(line: bytes) -> bool:
+        path = _path(line.partition(b"\t")[2])
+        if not (path and (pathspec := source_files.pathspec(path, included))):
+            return False
+        pathspecs.add(pathspec)
+        return is_mined(path)
+
+    with repository.stream(*_DIFFS, "--name-status", given=_pairs(commits)) as output:
+        # Not `any`, which would stop before it has seen every ending.
+        relevant = [max(map(is_relevant, lines.split(b"\n"))) for lines in _pieces(output)]
+    return relevant, sorted(pathspecs - {"*"})
+
+
+def _pairs(commits: Iterable[Commit]) -> Iterator[str]:
+    return (" ".join([commit.hash, *commit.parents[:1]]) for commit in commits)
+
+
 def _pieces(output: IO[bytes]) -> Iterator[bytes]:
     rest = b""
     while chunk := output.read(2**18):
@@ -85,11 +116,16 @@ def _pieces(output: IO[bytes]) -> Iterator[bytes]:
     yield rest
 
 
-def _mined_path(path: bytes, mode: bytes, is_mined: Callable[[str], bool]) -> str | None:
+def _mined_path(is_mined: Callable[[str], bool], path: bytes, mode: bytes) -> str | None:
     """None for a link, a submodule, a file that is absent, and one that is left out."""
-    if path.startswith(b'"'):  # git writes an unusual path as a string of C.
-        path = path[1:-1].decode("unicode_escape").encode("latin-1")
-    return git.text(path) if mode.startswith(b"100") and is_mined(git.text(path)) else None
+    name = _path(path)
+    return name if mode.startswith(b"100") and is_mined(name) else None
+
+
+def _path(written: bytes) -> str:
+    if written.startswith(b'"'):  # git writes an unusual path as a string of C.
+        written = written[1:-1].decode("unicode_escape").encode("latin-1")
+    return git.text(written)
 
 
 def _lines(

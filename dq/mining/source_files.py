@@ -14,6 +14,7 @@ MOST_BYTES = 2**20
 """A larger file is data or a program's output, whatever its name."""
 
 _FACTS = tomllib.loads((bundled.DATA / "source_files.toml").read_text(encoding="utf-8"))
+_ENDINGS = frozenset(_FACTS["source"].split())
 KINDS = (*_FACTS["left_out"], "other")
 """What is left out unless it is asked for. `other` is text that is not a program's source."""
 
@@ -41,9 +42,16 @@ def version(included: Collection[str]) -> str:
     return f"{_FACTS} {sorted(included)}"
 
 
-def pathspecs(included: Collection[str]) -> list[str]:
-    """The paths that git is to look at. It would take thrice as long to leave some out, too."""
-    return [] if "other" in included else [f"*.{end}" for end in _FACTS["source"].split()]
+def pathspec(path: str, included: Collection[str]) -> str | None:
+    """The pattern by which git is to find a file of this kind. None if it is not source code.
+
+    >>> pathspec("src/a.min.js", ()), pathspec("a.txt", ()), pathspec("a.txt", ["other"])
+    ('*.js', None, '*')
+    """
+    _, dot, ending = path.rpartition(".")
+    if "other" in included:
+        return "*"
+    return f"*.{ending}" if dot and ending in _ENDINGS else None
 
 
 def path_filter(included: Collection[str]) -> Callable[[str], bool]:

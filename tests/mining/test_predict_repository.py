@@ -65,4 +65,4 @@ def test_every_language_that_dq_parses_is_source():
     files = (bundled.DATA / "languages").glob("*.toml")
     parsed = {f"*{end}" for f in files for end in tomllib.loads(f.read_text()).get("suffixes", ())}
     assert len(parsed) > 9
-    assert parsed <= set(source_files.pathspecs(()))
+    assert parsed == {source_files.pathspec(pattern, ()) for pattern in parsed}
