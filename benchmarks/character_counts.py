@@ -7,7 +7,7 @@ import polars as pl
 
 from dq.code_metrics.characters import CHARACTER_METRICS
 from dq.code_metrics.languages import language_of
-from dq.code_metrics.measuring import FUNCTION_METRICS, measure
+from dq.code_metrics.measuring import FUNCTION_METRICS, measure_functions
 
 MDP_METRICS = [name for name in FUNCTION_METRICS if name not in CHARACTER_METRICS]
 
@@ -18,7 +18,7 @@ def functions(folder: Path) -> pl.DataFrame:
         if file.is_file() and language_of(file.name):
             source = file.read_bytes()
             lines = source.split(b"\n")
-            for row in measure(file.name, source).functions:
+            for row in measure_functions(file.name, source):
                 text = b"\n".join(lines[row["first_line"] - 1 : row["last_line"]])
                 rows.append(row | {"text": text.strip()})
     return pl.DataFrame(rows)

@@ -7,14 +7,11 @@ from pathlib import Path
 tool, listing, *jobs = sys.argv[1:]
 files = Path(listing).read_text().splitlines()
 if tool == "dq":
-    from dq.code_metrics.batches import measure_all
+    from dq.code_metrics.batches import of_functions
 
     blobs = ((file, file, Path(file).read_bytes()) for file in files)
-    found = [
-        row
-        for _, functions in measure_all(blobs, int(jobs[0]))
-        for row in functions.select("blob", "last_line", "cyclomatic_complexity").rows()
-    ]
+    functions = of_functions(blobs, int(jobs[0]))
+    found = functions.select("blob", "last_line", "cyclomatic_complexity").rows()
 else:
     import lizard
 

@@ -57,8 +57,3 @@ def counts(outline: bytes) -> tuple[int, ...]:
         *(lines, code, code - mixed, mixed, filled - code, lines - filled),
         *(len(marks) + spaces, letters, digits, symbols, spaces, marks.count(_COMMENT)),
     )
-
-
-def lines_with_code(outline: bytes) -> set[int]:
-    lines = outline.translate(None, _SPACE + _CONTINUATION + _COMMENT).split(b"\n")
-    return {number for number, line in enumerate(lines, 1) if line}

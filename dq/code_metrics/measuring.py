@@ -1,7 +1,6 @@
 """The metrics of one source file and of its functions."""
 
 import re
-from dataclasses import dataclass
 from itertools import chain
 from typing import Any
 
@@ -11,7 +10,7 @@ from dq.code_metrics.languages import described, grammar, language_of
 # In bytes. Larger files are generated or data, and would take many times their size in memory.
 LARGEST_PARSED, LARGEST_COUNTED = 2_000_000, 20_000_000
 _SNIFFED_BYTES = 8000
-_INDENT = re.compile(rb"\n(?:[ \t\f\r]+|\\\r?\n)*")
+_INDENT = re.compile(rb"\n[ \t\f\r]*(?:\\\r?\n[ \t\f\r]*)*")
 
 TEXT_METRICS = (*characters.LINE_METRICS, *characters.CHARACTER_METRICS)
 _SYNTAX_METRICS = ("cyclomatic_complexity", "call_pairs", *halstead.COUNTS, *halstead.DERIVED)
@@ -21,40 +20,39 @@ FILE_COLUMNS = ("language", "has_parse_errors", *FILE_METRICS)
 FUNCTION_COLUMNS = ("function", "first_line", "last_line", *FUNCTION_METRICS)
 
 
-@dataclass(frozen=True)
-class SourceMetrics:
-    """Rows of `FILE_COLUMNS` and `FUNCTION_COLUMNS`. What was not measured is None."""
-
-    file: dict[str, Any]
-    functions: list[dict[str, Any]]
+Row = dict[str, Any]
 
 
-def measure(path: str, source: bytes) -> SourceMetrics:
-    """Measure any bytes. Binary and huge files have no metrics, and other text `TEXT_METRICS`.
+def measure_file(path: str, source: bytes) -> Row:
+    """The `FILE_COLUMNS` of any bytes. What was not measured is None.
 
-    >>> [row] = measure("a.py", b"def sign(x):\\n    return 1 if x > 0 else -1\\n").functions
+    Binary and huge files have no metrics, and text in no known language has `TEXT_METRICS`.
+    """
+    file = dict.fromkeys(FILE_COLUMNS)
+    if not _is_counted(source):
+        return file
+    language, units, outline = _read(path, source)
+    file.update(zip(TEXT_METRICS, characters.counts(outline), strict=True))
+    if language:
+        file.update(zip(_SYNTAX_METRICS, _syntax_counts(units), strict=True))
+        top, *functions = units
+        file.update(
+            language=language, has_parse_errors=top.node.has_error, function_count=len(functions)
+        )
+    return file
+
+
+def measure_functions(path: str, source: bytes) -> list[Row]:
+    """The `FUNCTION_COLUMNS` of each function in any bytes.
+
+    >>> [row] = measure_functions("a.py", b"def sign(x):\\n    return 1 if x > 0 else -1\\n")
     >>> row["function"], row["last_line"], row["cyclomatic_complexity"]
     ('sign', 2, 2)
     """
-    file: dict[str, Any] = dict.fromkeys(FILE_COLUMNS)
     if not _is_counted(source):
-        return SourceMetrics(file, [])
+        return []
     language, units, outline = _read(path, source)
-    file.update(zip(TEXT_METRICS, characters.counts(outline), strict=True))
-    if not language:
-        return SourceMetrics(file, [])
-
-    file.update(zip(_SYNTAX_METRICS, _syntax_counts(units), strict=True))
-    top, *functions = units
-    file.update(
-        language=language, has_parse_errors=top.node.has_error, function_count=len(functions)
-    )
-    return SourceMetrics(file, [_function_row(unit, outline, language) for unit in functions])
-
-
-def code_lines(path: str, source: bytes) -> set[int]:
-    """The numbers, from 1, of the lines that `loc_total` counts: neither blank nor all comment."""
-    return characters.lines_with_code(_read(path, source)[2]) if _is_counted(source) else set()
+    return [_function_row(unit, outline, language) for unit in units[1:]] if language else []
 
 
 def is_text(content: bytes) -> bool:
@@ -98,7 +96,7 @@ def _syntax_counts(units: list[tokens.Unit]) -> tuple[float, ...]:
     return complexity, calls, *halstead.measures(operators, operands)
 
 
-def _function_row(unit: tokens.Unit, outline: bytes, language: str) -> dict[str, Any]:
+def _function_row(unit: tokens.Unit, outline: bytes, language: str) -> Row:
     node = unit.node
     edges = [node.start_byte, *(edge for each in unit.inner for edge in each.node.byte_range)]
     edges.append(node.end_byte)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from dq.code_metrics.batches import FILE_SCHEMA, FUNCTION_SCHEMA, Blob, measure_all
+from dq.code_metrics import batches
 from dq.code_metrics.languages import language_of
 from dq.database import Connection, scripts
 from dq.mining import source_files
@@ -48,19 +48,19 @@ class MinedLevel:
 
 def files(mined: Mined, tags: list[str]) -> Iterator[pl.DataFrame]:
     """The code and history metrics of the files of each release."""
-    listed = mined.view("git_release_files", tags, "tag, path, blob")
-    measured, _ = _measure(mined, listed, with_functions=False)
+    listed = _listed(mined, tags)
+    measured = batches.of_files(_sources(mined, listed))
     history = mined.view("git_file_history", tags)
     for tag in tags:
-        rows = _keyed(listed[tag]).join(measured, "blob").join(history[tag], "path")
+        rows = listed[tag].join(measured, "blob").join(history[tag], "path")
         yield rows.drop("blob", "has_parse_errors").sort("path")
 
 
 def _functions(mined: Mined, tags: list[str]) -> Iterator[pl.DataFrame]:
-    listed = mined.view("git_release_files", tags, "tag, path, blob")
-    _, measured = _measure(mined, listed, with_functions=True)
+    listed = _listed(mined, tags)
+    measured = batches.of_functions(_sources(mined, listed))
     for tag in tags:
-        rows = _keyed(listed[tag]).join(measured, "blob").drop("blob")
+        rows = listed[tag].join(measured, "blob").drop("blob")
         history = _query(mined.con, "function_history", mined.project, tag, measured=rows)
         yield rows.join(history, ["path", "function"]).sort("path", "first_line", "function")
 
@@ -70,34 +70,26 @@ def _changes(mined: Mined, tags: list[str]) -> Iterator[pl.DataFrame]:
         yield rows.sort("place").drop("place")
 
 
-def _measure(
-    mined: Mined, listed: Rows, *, with_functions: bool
-) -> tuple[pl.DataFrame, pl.DataFrame]:
+def _sources(mined: Mined, listed: Rows) -> Iterator[batches.Blob]:
     """Each content once, in however many releases. Empty, binary and huge files give no row."""
-    distinct = _keyed(pl.concat(listed.values())).unique("blob").sort("path", "blob")
+    distinct = pl.concat(listed.values()).unique("blob").sort("path", "blob")
     keys, paths = distinct["blob"].to_list(), distinct["path"].to_list()
-
-    def sources() -> Iterator[Blob]:
-        hashes = [key.partition(" ")[0] for key in keys]
-        contents = mined.repository.blobs(hashes, source_files.MOST_BYTES)
-        for content, key, path in zip(
-            track(contents, "Measuring", len(keys)), keys, paths, strict=True
-        ):
-            if content and source_files.is_wanted(content, mined.included):
-                yield key, path, content
-
-    all_files, all_functions = [FILE_SCHEMA.to_frame()], [FUNCTION_SCHEMA.to_frame()]
-    for of_files, of_functions in measure_all(sources()):
-        all_files.append(of_files)
-        all_functions += [of_functions] * with_functions
-    return pl.concat(all_files), pl.concat(all_functions)
+    hashes = [key.partition(" ")[0] for key in keys]
+    contents = mined.repository.blobs(hashes, source_files.MOST_BYTES)
+    for content, key, path in zip(
+        track(contents, "Measuring", len(keys)), keys, paths, strict=True
+    ):
+        if content and source_files.is_wanted(content, mined.included):
+            yield key, path, content
 
 
-def _keyed(listed: pl.DataFrame) -> pl.DataFrame:
-    """The same bytes measure differently in another language."""
-    rows = listed.select("path", "blob").iter_rows()
-    keys = [f"{blob} {language_of(path)}" for path, blob in rows]
-    return listed.with_columns(blob=pl.Series(keys, dtype=pl.String))
+def _listed(mined: Mined, tags: list[str]) -> Rows:
+    """Each file's `blob` names its language too: the same bytes measure differently in another."""
+    listed = mined.view("git_release_files", tags, "tag, path, blob")
+    paths = {path for files in listed.values() for path in files["path"]}
+    languages = {path: f" {language_of(path)}" for path in paths}
+    key = pl.col("blob") + pl.col("path").replace_strict(languages, return_dtype=pl.String)
+    return {tag: files.with_columns(key) for tag, files in listed.items()}
 
 
 def _blamed(columns: str) -> Callable[[Mined, list[str]], Rows]:

@@ -4,7 +4,7 @@ import pytest
 
 from dq.bundled import DATA
 from dq.code_metrics.languages import described, grammar, language_of
-from dq.code_metrics.measuring import measure
+from dq.code_metrics.measuring import measure_file, measure_functions
 
 BODY = """ {
     // why
@@ -56,7 +56,7 @@ def test_counts_of_one_function(suffix):
         "num_operands": operands,
         "num_unique_operands": unique_operands,
     }
-    [row] = measure(f"a.{suffix}", source.encode()).functions
+    [row] = measure_functions(f"a.{suffix}", source.encode())
     assert {name: row[name] for name in expected} == expected
 
 
@@ -111,9 +111,9 @@ DECISIONS = {
 @pytest.mark.parametrize("suffix", DECISIONS)
 def test_each_decision_adds_one_and_its_lookalikes_none(suffix):
     source, decisions = DECISIONS[suffix]
-    measured = measure(f"a.{suffix}", source.encode())
-    assert not measured.file["has_parse_errors"]
-    assert [row["cyclomatic_complexity"] for row in measured.functions] == [decisions + 1]
+    assert not measure_file(f"a.{suffix}", source.encode())["has_parse_errors"]
+    functions = measure_functions(f"a.{suffix}", source.encode())
+    assert [row["cyclomatic_complexity"] for row in functions] == [decisions + 1]
 
 
 # Each function's name, and its number of parameters.
@@ -172,7 +172,7 @@ NAMES = {
 @pytest.mark.parametrize("suffix", NAMES)
 def test_names_and_parameters(suffix):
     source, expected = NAMES[suffix]
-    rows = measure(f"a.{suffix}", source.encode()).functions
+    rows = measure_functions(f"a.{suffix}", source.encode())
     assert [(row["function"], row["parameter_count"]) for row in rows] == list(expected.items())
 
 
