@@ -95,7 +95,7 @@ def test_mining_again_does_only_the_new_work(shop, monkeypatch):
         return real(repository, commits, *others, **options)
 
     monkeypatch.setattr(diffs, "of_commits", recorded)
-    monkeypatch.setattr(rows, "measure_all", None)
+    monkeypatch.setattr(rows, "batches", None)
     assert set(dq.mine(shop)["status"]) == {"unchanged"}
     shop.commit(700, "Fix the tracking", {"src/ship.py": ("'track'", "'trace'")})
     shop.commit(999, "Go on", {})

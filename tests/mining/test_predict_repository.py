@@ -34,6 +34,16 @@ def test_nothing_later_than_the_commit_is_used(shop):
     assert dq.predict("past").equals(with_future)
 
 
+def test_history_follows_a_file_to_another_ending(new_repo, source):
+    repo = new_repo("r")
+    repo.commit(0, "Start", {"a.py": source("a"), "z.pyx": source("x", "y", "z")})
+    repo.commit(1, "Write", {"notes.txt": "Words.\n", "tests/t.rb": "puts 1\n"})
+    repo.commit(2, "Move", {"z.pyx": None, "z.pyw": source("x", "y", "z")})
+    drivers = dict(dq.predict(repo).select("module", "drivers").rows())
+    assert sorted(drivers["z.pyw"]) == ["2 commits (2 recent)", "9 lines"]
+    assert sorted(drivers) == ["a.py", "z.pyw"]
+
+
 def test_a_budget_flags_what_fits(shop):
     ranked = dq.predict(shop, budget=13)
     spent = ranked["size"].cum_sum()

@@ -98,6 +98,7 @@ def test_a_bare_repository_a_worktree_and_a_folder(shop):
 def test_odd_names_messages_and_contents(new_repo, source):
     repo = new_repo("r")
     odd = ["caf\udce9.py", "é 'a\".py", "tab\tand\nline.py", "-x.py", "a b/a b.py", "back\\.py"]
+    odd.append("diff --git a.py")
     patch_like = "diff --git a b\n@@ -1 +1 @@\n\x01\n:100644 100644 a b M\tx.py\nBinary files \n"
     files = {name: source(f"f{i}") for i, name in enumerate(odd)} | {
         "broken.java": b"class { if (( \xff\xfe\r\n}}} \r",
