@@ -74,8 +74,9 @@ def read(file: Path) -> str:
 def create(con: Connection, schema: str, part: str, sql: str, *, keep_sql: bool = False) -> None:
     """Run `sql` in `schema`, in place of whatever `part` defined there before.
 
-    `keep_sql` stores the text, for SQL that does not ship with dq. If a statement fails, what came
-    before it is recorded all the same, so the caller may carry on or roll back.
+    `keep_sql` is for SQL that does not ship with dq: it stores the text, and checks each view. If a
+    statement fails, what came before it is recorded all the same, so the caller may carry on or
+    roll back.
     """
     statements = parse(sql, part).statements
     drop(con, schema, part)
@@ -84,7 +85,7 @@ def create(con: Connection, schema: str, part: str, sql: str, *, keep_sql: bool 
     with scripts.using(con, schema):
         for statement, kinds in statements:
             try:
-                con.execute(statement)
+                con.execute(statement if keep_sql else _unbound(statement))
             except (duckdb.BinderException, duckdb.CatalogException) as error:
                 failure = error
                 break
@@ -95,6 +96,12 @@ def create(con: Connection, schema: str, part: str, sql: str, *, keep_sql: bool 
     )
     if failure:
         raise DqError(f"Could not build {part} for {schema}. {explain(failure)}") from failure
+
+
+@cache
+def _unbound(statement: str) -> duckdb.Statement:
+    """DuckDB binds a view each time that it is read. Binding it now too would only check it."""
+    return scripts.parsed(re.sub(r"^(create view \w+) ", r"\1 with (defer_binding) ", statement))
 
 
 def drop(con: Connection, schema: str, part: str | None = None) -> None:

@@ -11,6 +11,7 @@ from contextlib import contextmanager, suppress
 from functools import cache
 from graphlib import TopologicalSorter
 from pathlib import Path
+from typing import Any
 
 import duckdb
 import polars as pl
@@ -81,6 +82,18 @@ def version(*paths: str) -> str:
 
 def digest(content: str) -> str:
     return hashlib.sha256(content.encode()).hexdigest()[:12]
+
+
+@cache
+def parsed(sql: str) -> duckdb.Statement:
+    """One statement that is run for many datasets. Parsing takes DuckDB a millisecond or two."""
+    [statement] = duckdb.extract_statements(sql)
+    return statement
+
+
+def rows(con: Connection, path: str, *params: object) -> list[tuple[Any, ...]]:
+    """Run the query in a bundled file."""
+    return con.execute(parsed(text(path)), params).fetchall()
 
 
 def frame(con: Connection, query: str, *params: object) -> pl.DataFrame:

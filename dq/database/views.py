@@ -82,7 +82,7 @@ def build(con: Connection, name: str) -> None:
             "insert into main.cleansing_summary by name select ? as dataset, * from gray_summary",
             [name],
         )
-        con.execute(scripts.text("datasets/record_hashes.sql"), [name, checksum(con, name)])
+        scripts.rows(con, "datasets/record_hashes.sql", name, checksum(con, name))
     is_first = "dataset = $1 and first_prepared is null"
     if con.execute(f"select 1 from main.datasets where {is_first}", [name]).fetchall():
         record = f"update main.datasets set first_prepared = $2 where {is_first}"
@@ -101,7 +101,7 @@ def take_sample(con: Connection, name: str) -> None:
     with scripts.using(con, name):
         metrics = [m for m in con.sql("from prepared").columns if m not in ("row_id", "defective")]
         con.execute("delete from main.code_samples where dataset = ?", [name])
-        con.execute(scripts.text("related/take_sample.sql"), [name, metrics[:_METRICS_SAMPLED]])
+        scripts.rows(con, "related/take_sample.sql", name, metrics[:_METRICS_SAMPLED])
 
 
 def build_recipe(con: Connection, name: str, recipe: str, own_sql: str | None) -> None:
@@ -158,7 +158,7 @@ def drop(con: Connection, name: str) -> None:
     for table in _DATASET_TABLES:
         con.execute(f"delete from main.{table} where dataset = ?", [name])
 
-    if own := con.execute(scripts.text("datasets/objects_in_schema.sql"), [name]).fetchall():
+    if own := scripts.rows(con, "datasets/objects_in_schema.sql", name):
         log.warning("Your own objects stay in schema %s: %s.", name, ", ".join(n for (n,) in own))
     else:
         con.execute(f"drop schema if exists {scripts.quoted(name)}")

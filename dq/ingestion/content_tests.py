@@ -47,4 +47,4 @@ def new_roles(con: Connection, roles: Roles, label: Label | None, rows: int) -> 
 
 
 def _run(con: Connection, test: str, *parameters: object) -> list[tuple[str, str]]:
-    return con.execute(scripts.text(f"ingestion/{test}.sql"), parameters).fetchall()
+    return scripts.rows(con, f"ingestion/{test}.sql", *parameters)

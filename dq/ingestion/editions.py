@@ -32,7 +32,7 @@ class Edition:
 
 def fingerprint(con: Connection) -> str:
     """A digest of the values and labels of `prepared` in the current schema."""
-    [(digest,)] = con.execute(scripts.text("ingestion/fingerprint.sql")).fetchall()
+    [(digest,)] = scripts.rows(con, "ingestion/fingerprint.sql")
     return str(digest)
 
 
@@ -50,7 +50,7 @@ def recognise(con: Connection, rows: int, metrics: Collection[str]) -> Edition |
             return Edition(known["edition"], note, known["project"])
 
     has_columns = "loc_total" in metrics and "cyclomatic_complexity" in metrics
-    if has_columns and con.execute(scripts.text("ingestion/promise_junk_row.sql")).fetchall():
+    if has_columns and scripts.rows(con, "ingestion/promise_junk_row.sql"):
         note = "It has the junk row of 1.1s that opens PROMISE's files, before another of 1s."
         return Edition("derived from PROMISE", note, None)
     return None

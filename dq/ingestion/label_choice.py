@@ -187,8 +187,8 @@ def _one_of(con: Connection, candidates: list[RawColumn]) -> RawColumn | None:
 
 
 def _agree(con: Connection, columns: list[RawColumn]) -> bool:
-    query = scripts.text("ingestion/label_disagreements.sql")
-    return con.execute(query, [[column.name for column in columns]]).fetchall() == [(0,)]
+    names = [column.name for column in columns]
+    return scripts.rows(con, "ingestion/label_disagreements.sql", names) == [(0,)]
 
 
 def _last(
@@ -262,8 +262,7 @@ def _check_positive(column: RawColumn, values: list[_Value], positive: str) -> N
 
 
 def _values(con: Connection, column: RawColumn, positive: str | None = None) -> list[_Value]:
-    query = scripts.text("ingestion/label_values.sql")
-    rows = con.execute(query, [column.name, positive]).fetchall()
+    rows = scripts.rows(con, "ingestion/label_values.sql", column.name, positive)
     return [_Value(*row) for row in rows]
 
 

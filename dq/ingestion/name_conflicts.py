@@ -144,7 +144,7 @@ def _check_unchanged(
     """Refuse a source, or options, that would make the stored datasets other ones."""
 
     def decisions(of: Connection, names: list[str]) -> list[tuple[Any, ...]]:
-        return of.execute(scripts.text("ingestion/decisions.sql"), [names]).fetchall()
+        return scripts.rows(of, "ingestion/decisions.sql", names)
 
     first = stored[0]
     taken = (

@@ -136,8 +136,7 @@ def _texts(con: Connection, loaded: Loaded, naming: Sequence[str]) -> dict[str, 
         return [name for name, text in texts.items() if text.different <= FEW_VALUES]
 
     def run(query: str, columns: list[str], *more: int) -> list[tuple[Any, ...]]:
-        sql = scripts.text(f"ingestion/{query}.sql")
-        return con.execute(sql, [columns, *more]).fetchall() if columns else []
+        return scripts.rows(con, f"ingestion/{query}.sql", columns, *more) if columns else []
 
     texts = {name: TextProfile() for name, type in loaded.columns.items() if type == "VARCHAR"}
     for last_row in sorted({_FIRST_ROWS, max(_FIRST_ROWS, loaded.rows)}):

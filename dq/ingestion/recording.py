@@ -130,8 +130,8 @@ def record(
         "reason": [role.reason for role in decided.roles.values()],
         "kind": [column.kind if column in metrics else None for column in columns],
     }
-    con.execute(scripts.text("ingestion/record_dataset.sql"), [dataset])
-    con.execute(scripts.text("ingestion/record_roles.sql"), [name, column_roles])
+    scripts.rows(con, "ingestion/record_dataset.sql", dataset)
+    scripts.rows(con, "ingestion/record_roles.sql", name, column_roles)
 
 
 def _project(source: Source, loaded: Loaded, stated: str | None, is_numbered: bool) -> str:

@@ -77,9 +77,9 @@ def keys(
         found.insert(0, project)
     is_few = version and version.text and 1 < version.text.different <= _MOST_RELEASES
     if version and is_few and module and level != "change":
-        query = scripts.text("ingestion/recurring_modules.sql")
         naming = list({column.name for column in (*found, *module)})
-        found += [version] * con.execute(query, [naming, version.name]).fetchall()[0][0]
+        if scripts.rows(con, "ingestion/recurring_modules.sql", naming, version.name) == [(True,)]:
+            found.append(version)
     return list(dict.fromkeys([*found, *kinds]))
 
 

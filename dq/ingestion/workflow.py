@@ -75,9 +75,9 @@ def ingest(
     found = sources.gather(paths, collection, name)
     with database.writing(db, create=True) as con:
         statuses = _load_all(con, found, options, replace, views.build)
-        rows = con.execute(scripts.text("ingestion/ingested.sql"), [list(statuses)]).fetchall()
+        rows = scripts.rows(con, "ingestion/ingested.sql", list(statuses))
         changed = [name for name, status in statuses.items() if status != "unchanged"]
-        awkward = con.execute(scripts.text("ingestion/awkward_names.sql"), [changed]).fetchall()
+        awkward = scripts.rows(con, "ingestion/awkward_names.sql", changed)
 
     made = pl.DataFrame([(*row, statuses[row[0]]) for row in rows], SCHEMA, orient="row")
     notes.decisions(made, editions.NOTES, wants_label=options.get("label") is not False)
