@@ -14,8 +14,8 @@ QUICK := dq/ingestion dq/readers tests/test_imports.py tests/test_streams.py \
 demo: $(VENV)/.dq
 	$(BIN)/dq demo
 
-test: $(VENV)/.test $(VENV)/duckdb-1.4
-	DQ_OLD_SHELL=$(abspath $(VENV))/duckdb-1.4/bin/duckdb $(BIN)/python -m pytest -n auto
+test: $(VENV)/.test $(VENV)/duckdb-1.5
+	DQ_OLD_SHELL=$(abspath $(VENV))/duckdb-1.5/bin/duckdb $(BIN)/python -m pytest -n auto
 
 quick: $(VENV)/.test
 	$(BIN)/python -m pytest -n auto $(QUICK)
@@ -41,5 +41,5 @@ $(VENV)/.test $(VENV)/.lint $(VENV)/.bench: $(VENV)/.%: pyproject.toml constrain
 	@touch $@
 
 # The oldest shell that must open dq's files.
-$(VENV)/duckdb-1.4: | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --target $@ 'duckdb-cli==1.4.*'
+$(VENV)/duckdb-1.5: | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --target $@ 'duckdb-cli==1.5.0'

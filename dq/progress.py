@@ -4,6 +4,7 @@ import logging
 import sys
 from collections.abc import Iterable, Iterator, Sized
 from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -15,15 +16,30 @@ closing_log = log.getChild("closing")
 """For what a result comes to, which the command line says after it has printed the result."""
 
 
+_unsaid: ContextVar[list[logging.LogRecord] | None] = ContextVar("unsaid", default=None)
+
+
+def _is_said(note: logging.LogRecord) -> bool:
+    if (unsaid := _unsaid.get()) is not None:
+        unsaid.append(note)
+    return unsaid is None
+
+
+log.addFilter(_is_said)
+closing_log.addFilter(_is_said)
+
+
 @contextmanager
-def silenced() -> Iterator[None]:
-    """Within the block, workflows say nothing: they are steps of another, which speaks for them."""
-    level = log.level
-    log.setLevel(logging.ERROR)
+def silenced() -> Iterator[list[logging.LogRecord]]:
+    """Within the block, workflows in this thread say nothing: they are steps of another, which
+    speaks for them. It gets what they would have said.
+    """
+    notes: list[logging.LogRecord] = []
+    before = _unsaid.set(notes)
     try:
-        yield
+        yield notes
     finally:
-        log.setLevel(level)
+        _unsaid.reset(before)
 
 
 def track(steps: Iterable[T], description: str, total: int | None = None) -> Iterator[T]:

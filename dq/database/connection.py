@@ -93,7 +93,8 @@ def connect(path: Path, *, read_only: bool) -> Iterator[Connection]:
 def second_connection(con: Connection) -> Iterator[Connection]:
     """For another thread: it sees what `con` has committed, and Ctrl-C stops its queries too."""
     with closing(con.cursor()) as other:
-        other.execute("set enable_progress_bar = false")
+        [(database,)] = con.execute("select current_database()").fetchall()
+        other.execute(f'set enable_progress_bar = false; use "{database}"')
         _connections.add(other)
         yield other
 
@@ -114,7 +115,7 @@ def _attach(con: Connection, path: Path, read_only: bool) -> None:
     file = duckdb.ConstantExpression(str(path.resolve()))
     deadline = None
     while True:
-        # Made in the older storage version, a new file opens in DuckDB shells from 1.4 on. Asked
+        # Made in the older storage version, a new file opens in DuckDB 1.x shells too. Asked
         # at each try, as the dq that held the file may have failed and removed it.
         writable = "read_write" if path.exists() else "storage_version 'v1.4.0'"
         mode = "read_only" if read_only else writable

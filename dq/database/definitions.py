@@ -72,14 +72,13 @@ def read(file: Path) -> str:
 
 
 def create(con: Connection, schema: str, part: str, sql: str, *, keep_sql: bool = False) -> None:
-    """Run `sql` in `schema`, in place of whatever `part` defined there before.
+    """Run `sql` in `schema`, and record its objects as those of `part`.
 
     `keep_sql` is for SQL that does not ship with dq: it stores the text, and checks each view. If a
     statement fails, what came before it is recorded all the same, so the caller may carry on or
     roll back.
     """
     statements = parse(sql, part).statements
-    drop(con, schema, part)
     made: dict[str, str] = {}
     failure = None
     with scripts.using(con, schema):
@@ -91,7 +90,7 @@ def create(con: Connection, schema: str, part: str, sql: str, *, keep_sql: bool 
                 break
             made |= kinds
     con.execute(
-        "insert into main.dq_definitions values (?, ?, ?, ?, ?)",
+        scripts.parsed("insert into main.dq_definitions values (?, ?, ?, ?, ?)"),
         [schema, part, [*made], [*made.values()], sql if keep_sql else None],
     )
     if failure:

@@ -22,6 +22,7 @@ from dq.database.connection import Connection
 _TOKEN = re.compile(r"""--[^\n]*|/\*.*?\*/|((?:'[^']*')+|"[^"]*"|\w+|\S)""", re.DOTALL)
 _DESCRIPTION = re.compile(r"\bcomment on [^']*(?:'[^']*')+ ; ?")
 _CREATE = re.compile(r"\bcreate (?:macro|view|type) (\w+)")
+_DEFINITION = re.compile(rf"(?:\s|--.*)*+{_CREATE.pattern}")
 _OWN_NAME = re.compile(r"(\w+) as (?:not )?(?:materialized )?\(")
 
 
@@ -59,10 +60,11 @@ def joined(paths: Iterable[str]) -> str:
     return "\n".join(map(text, order.static_order()))
 
 
-def definition_files() -> list[str]:
+@cache
+def definition_files() -> tuple[str, ...]:
     """The path of each definition that ships with dq."""
     paths = (file.relative_to(bundled.SQL).as_posix() for file in bundled.SQL.rglob("*.sql"))
-    return sorted(path for path in paths if _CREATE.match(code(text(path))))
+    return tuple(sorted(path for path in paths if _DEFINITION.match(text(path))))
 
 
 @cache

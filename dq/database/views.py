@@ -58,13 +58,15 @@ def build_main(con: Connection) -> None:
     """Build the schema main's macros and views: all definitions that are not a dataset's."""
     elsewhere = {*DATASET_FOLDERS, *(f"recipes/{recipe}" for recipe in recipes())}
     paths = (path for path in scripts.definition_files() if dirname(path) not in elsewhere)
+    definitions.drop(con, "main", "macros")
     definitions.create(con, "main", "macros", scripts.joined(paths))
 
 
 def build(con: Connection, name: str) -> None:
     """Build the rule views and Gray's stages, then whatever else the dataset had been given."""
     built = definitions.parts(con, name)
-    definitions.drop(con, name)
+    if built:
+        definitions.drop(con, name)
     has_modules = create_modules(con, name)
     build_rules(con, name)
     for recipe, own_sql in ({defaults.RECIPE: None} | built).items():
@@ -82,11 +84,7 @@ def build(con: Connection, name: str) -> None:
             "insert into main.cleansing_summary by name select ? as dataset, * from gray_summary",
             [name],
         )
-        scripts.rows(con, "datasets/record_hashes.sql", name, checksum(con, name))
-    is_first = "dataset = $1 and first_prepared is null"
-    if con.execute(f"select 1 from main.datasets where {is_first}", [name]).fetchall():
-        record = f"update main.datasets set first_prepared = $2 where {is_first}"
-        con.execute(record, [name, _prepared(con, name)])
+    scripts.rows(con, "datasets/record_hashes.sql", name, *_digests(con, name))
     if has_modules:
         take_sample(con, name)
     _reassign_folds(con, name)
@@ -137,16 +135,12 @@ def assign_folds(
 
 
 def checksum(con: Connection, name: str) -> str:
-    """A digest of the rows of `raw`, and of `_prepared` if that is not as dq first saw it.
+    """A digest of the rows of `raw`, and of `prepared` if that is not as dq first saw it.
 
     So an untouched dataset has the checksum that format 1 gave it, and its results stay current.
     This fails if `prepared` cannot be read.
     """
-    con.sql(f"from {scripts.quoted(name, 'prepared')}")
-    query = "select max(first_prepared) from main.datasets where dataset = ?"
-    [(first,)] = con.execute(query, [name]).fetchall()
-    rows, now = _row_checksum(con, name, "raw"), first and _prepared(con, name)
-    return rows if now == first else f"{rows}-{now}"
+    return _digests(con, name)[0]
 
 
 def drop(con: Connection, name: str) -> None:
@@ -171,16 +165,16 @@ def drop_unused_history(con: Connection) -> None:
         con.execute(f"delete from main.{table} where {unused}")
 
 
-def _prepared(con: Connection, name: str) -> str:
-    """A digest of the rows of `prepared`, and of the names and types of its columns and raw's."""
-    tables = (con.sql(f"from {scripts.quoted(name, table)}") for table in ("raw", "prepared"))
+def _digests(con: Connection, name: str) -> tuple[str, str]:
+    """The `checksum`, and the digest that `prepared` first had: of its rows, and of the names and
+    types of its columns and raw's.
+    """
+    raw, prepared = (scripts.quoted(name, table) for table in ("raw", "prepared"))
+    tables = (con.sql(f"from {table}") for table in (raw, prepared))
     columns = [(table.columns, [*map(str, table.types)]) for table in tables]
-    return scripts.digest(json.dumps([columns, _row_checksum(con, name, "prepared")]))
-
-
-def _row_checksum(con: Connection, name: str, table: str) -> str:
-    [(digest,)] = con.execute("from main.row_checksum(?)", [scripts.quoted(name, table)]).fetchall()
-    return str(digest)
+    [(of_raw, of_prepared, first)] = scripts.rows(con, "datasets/digests.sql", name, raw, prepared)
+    now = scripts.digest(json.dumps([columns, of_prepared]))
+    return of_raw if first in (None, now) else f"{of_raw}-{now}", first or now
 
 
 @cache

@@ -28,23 +28,25 @@ def new_roles(con: Connection, roles: Roles, label: Label | None, rows: int) -> 
         return {}
     fewest, most = _SAMPLED_ROWS
     sampled = max(fewest, min(most, _SAMPLED_CELLS // len(doubtful)))
-    _run(con, "sampled_cells", list(doubtful), sampled, False)
-    first = metrics.get(next(iter(roles)))
-    findings = dict(_run(con, "numeric_identifiers", rows, len(metrics), first))
+    names = list(doubtful)
+
+    def test(name: str, *parameters: object) -> dict[str, str]:
+        found = scripts.rows(con, f"ingestion/{name}.sql", *parameters)
+        return {names[place]: finding for place, finding in found}
+
+    scripts.rows(con, "ingestion/sampled_cells.sql", names, sampled, False)
+    first = 0 if doubtful[names[0]] == next(iter(roles)) else None
+    findings = test("numeric_identifiers", rows, len(metrics), first)
     if label:
         if rows > sampled:
-            _run(con, "sampled_cells", list(doubtful), sampled // 2, True)
-        findings |= dict(_run(con, "label_correlates", label.columns[0].name))
-        findings |= dict(_run(con, "label_copies"))
-        if len(terms := dict(_run(con, "label_terms"))) > 1:
-            findings |= dict(_run(con, "label_sum", [name for name in doubtful if name in terms]))
+            scripts.rows(con, "ingestion/sampled_cells.sql", names, sampled // 2, True)
+        findings |= test("label_correlates", label.columns[0].name)
+        findings |= test("label_copies")
+        if len(terms := test("label_terms")) > 1:
+            findings |= scripts.rows(con, "ingestion/label_sum.sql", sorted(terms))
     return {
         column: _FINDINGS[findings[name]]
         for name, column in doubtful.items()
         # Past bugs foretell new ones well, and honestly.
         if name in findings and (column.hint, findings[name]) != ("history", "near")
     }
-
-
-def _run(con: Connection, test: str, *parameters: object) -> list[tuple[str, str]]:
-    return scripts.rows(con, f"ingestion/{test}.sql", *parameters)

@@ -1,6 +1,7 @@
 """What the name of a column suggests about its role."""
 
 import re
+from functools import cache
 from typing import Literal
 
 Hint = Literal[
@@ -114,6 +115,7 @@ def module_level(name: str) -> str | None:
     return next(matches, None)
 
 
+@cache
 def hint(name: str) -> Hint | None:
     """What a column is likely to be, by its name alone.
 

@@ -7,17 +7,17 @@ import polars as pl
 
 from dq import database
 from dq.column_options import IngestOptions
-from dq.database import Connection, Location, scripts, views
+from dq.database import Connection, Location, parallel, scripts, views
 from dq.database.modules_view import create_modules
 from dq.errors import DqError
-from dq.ingestion import editions, given_options, name_conflicts, sources
+from dq.ingestion import editions, given_options, name_conflicts, sources, splitting
 from dq.ingestion.name_conflicts import Intake
 from dq.ingestion.preparing import prepare
 from dq.ingestion.sources import Source
 from dq.notes import ingestion as notes
-from dq.progress import silenced, track
+from dq.progress import silenced
 from dq.readers.faults import NoRows
-from dq.spelling import command, option
+from dq.spelling import command
 
 SCHEMA = pl.Schema(
     {
@@ -43,6 +43,9 @@ SCHEMA = pl.Schema(
         "status": pl.String(),
     }
 )
+
+_SMALL_BYTES = 50_000_000
+"""Files up to this size are read side by side. One that is larger keeps all cores busy alone."""
 
 _Build = Callable[[Connection, str], object]
 
@@ -91,12 +94,14 @@ def read_together(con: Connection, paths: Any, name: str | None) -> list[str]:
     """Read files or a frame into a scratch database as `ingest` would, but build no stage."""
     found = sources.gather(paths, None, name)
     try:
-        names = sorted(_load_all(con, found, {}, False, create_modules))
+        with scripts.transaction(con):
+            names = sorted(_load_all(con, found, {}, False, create_modules))
     except DqError as error:
         advice = f"Options belong to {command('ingest')}: run it, and name the dataset."
         raise DqError(f"{error}\n{advice}") from error
-    for dataset in names if len(names) > 1 else ():
-        views.take_sample(con, dataset)
+    if len(names) > 1:
+        with parallel.readers(con, len(names)) as connections:
+            parallel.each(connections, views.take_sample, names, "Comparing")
     return names
 
 
@@ -105,36 +110,50 @@ def _load_all(
 ) -> dict[str, str]:
     """Load each source that is not there yet, and say of each dataset what became of it."""
     intakes, refusals = name_conflicts.plan(con, found, options, replace)
-    statuses: dict[str, str] = {}
-    for intake in track(intakes, "Ingesting"):
+    taken: set[str] = set()
+    is_lost = bool(refusals)
+
+    def attempt(con: Connection, intake: Intake) -> dict[str, str] | DqError:
+        nonlocal is_lost
         try:
             if intake.status == "unchanged":
-                statuses |= dict.fromkeys(intake.datasets, "unchanged")
-            elif refusals:
-                # The transaction is lost, and may be aborted. The rest are read for their faults.
+                return dict.fromkeys(intake.datasets, "unchanged")
+            if is_lost:
+                # The transaction may be aborted. The rest are read for their faults.
                 with database.scratch() as trial, silenced():
                     prepare(trial, intake.source, intake.options)
-            else:
-                statuses |= _load(con, intake, statuses, build)
+                return {}
+            made = _load(con, intake, taken, build)
         except DqError as error:
-            # Published folders have such files: no row of KC4 passes Shepperd's checks.
-            is_empty = isinstance(error.__cause__, NoRows) and intake.status == "new"
-            if not (is_empty and (statuses or intake is not intakes[-1])):
-                refusals.append(error if intake.options == options else _with_kept(error, intake))
-            elif not refusals:
-                notes.skipped(error)
+            if not _is_empty(error, intake):
+                is_lost = True
+            elif not is_lost:
                 views.drop(con, intake.source.name)
-    if refusals:
-        raise refusals[0] if len(found) == 1 else _all_refused(refusals, len(found))
+            return error
+        taken.update(made)
+        return made
+
+    files = [each.source.path for each in intakes if each.status != "unchanged"]
+    are_small = all(file and file.stat().st_size <= _SMALL_BYTES for file in files)
+    statuses: dict[str, str] = {}
+    with parallel.writers(con, len(files) if are_small else 1) as connections:
+        outcomes = parallel.each(connections, attempt, intakes, "Ingesting")
+        for intake, outcome in zip(intakes, outcomes, strict=True):
+            if not isinstance(outcome, DqError):
+                statuses |= outcome
+            elif not (_is_empty(outcome, intake) and (statuses or intake is not intakes[-1])):
+                is_as_given = intake.options == options
+                refusals.append(outcome if is_as_given else _with_kept(outcome, intake))
+            elif not is_lost:
+                notes.skipped(outcome)
+        if refusals:
+            raise refusals[0] if len(found) == 1 else _all_refused(refusals, len(found))
     return statuses
 
 
 def _load(con: Connection, intake: Intake, taken: Collection[str], build: _Build) -> dict[str, str]:
     if intake.source.name in taken:
-        raise DqError(
-            f"{intake.source.origin} and a part of another file would both be named "
-            f"{intake.source.name}. Ingest one of them on its own, with {option('name')}."
-        )
+        raise DqError(f"{intake.source.origin}: {splitting.name_taken(intake.source.name)}")
     for name in intake.datasets:
         views.drop(con, name)
     made = prepare(con, intake.source, intake.options, replaced=intake.datasets)
@@ -142,6 +161,11 @@ def _load(con: Connection, intake: Intake, taken: Collection[str], build: _Build
         build(con, name)
     notes.parts_gone([name for name in intake.datasets if name not in made])
     return {name: "replaced" if name in intake.datasets else "new" for name in made}
+
+
+def _is_empty(error: DqError, intake: Intake) -> bool:
+    """Published folders have files with no rows: none of KC4's passes Shepperd's checks."""
+    return isinstance(error.__cause__, NoRows) and intake.status == "new"
 
 
 def _with_kept(error: DqError, intake: Intake) -> DqError:

@@ -110,7 +110,7 @@ def _head(rows: Iterator[Row]) -> list[Row]:
 def _take_header(head: list[Row], notes: list[str]) -> list[str]:
     """Remove the header, and any title above it, from `head`."""
     rows = [row for _, row in head]
-    filled = [sum(1 for cell in row if cell.strip()) for row in rows]
+    filled = [len(row) - [*map(str.strip, row)].count("") for row in rows]
     typical = median_high(filled[len(filled) // 2 :])
     # A title, or a `key, value` line, fills far fewer cells than a row of the table.
     start = next(i for i, n in enumerate(filled) if n >= typical or n > max(2, typical // 2))

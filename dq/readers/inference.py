@@ -2,9 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import islice
+from itertools import filterfalse, islice
 from typing import Literal, NamedTuple
 
 from dq.readers import cells
@@ -45,11 +45,11 @@ class TypeEvidence:
         if self.kind == "text":
             return
         self.numbers += len(values)
-        is_familiar = re.compile(self.number_pattern() or "(?!)").fullmatch
-        for value, count in Counter(values).items():
-            if is_familiar(value):
-                continue
-            text = value.strip(cells.PADDING)
+        counts = Counter(values)
+        unfamiliar = self._unfamiliar(counts)
+        while unfamiliar:
+            value = unfamiliar.pop()
+            count, text = counts[value], value.strip(cells.PADDING)
             self.is_tidy &= text == value and cells.MINUS not in text
             if text in cells.MISSING:
                 self.numbers -= count
@@ -62,7 +62,12 @@ class TypeEvidence:
                 self.strays += tuple(islice(found, LISTED_CELLS - len(self.strays)))
             elif notation not in self.notations:
                 self.notations[notation] = Cell(lines[values.index(value)], text)
-                is_familiar = re.compile(self.number_pattern()).fullmatch
+                unfamiliar = self._unfamiliar(unfamiliar[::-1])
+
+    def _unfamiliar(self, values: Collection[str]) -> list[str]:
+        """Those that may tell something new, last first."""
+        pattern = self.number_pattern()
+        return [*(filterfalse(re.compile(pattern).fullmatch, values) if pattern else values)][::-1]
 
     def _notation_of(self, text: str) -> cells.Notation | None:
         """The first number decides whether the column is one of percentages."""

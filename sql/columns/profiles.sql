@@ -15,19 +15,15 @@ create macro constant_metrics(source) as table
     unpivot (is_constant for metric in (columns(*)))
     where is_constant and metric not in ('row_id', 'defective');
 
+-- As a double, so that 1 equals 1.0. From 2^53 on, those cannot tell whole numbers apart, so such a
+-- number is first divided by the last prime below that.
+create macro comparable(cell bigint) as (cell % 9007199254740881)::double, -- noqa: PRS
+(cell) as cell::double;
+
 create macro repeated_metrics(source) as table
     with profile as (
-        -- As doubles, so that 1 equals 1.0. From 2^53 on, those cannot tell whole numbers apart.
-        select
-            bit_xor(hash(hash(
-                row_id,
-                columns(*)::double,
-                case
-                    when abs(columns(*)::double) >= 9007199254740992
-                        then try_cast(columns(*) as hugeint)
-                end
-            )))
-        from query_table(source)
+        -- Naming each column twice here would make planning take the square of their number.
+        select bit_xor(hash(hash(row_id, main.comparable(columns(*))))) from query_table(source)
     ),
 
     fingerprints as (
@@ -35,15 +31,19 @@ create macro repeated_metrics(source) as table
         from profile
         unpivot (fingerprint for metric in (columns(*)))
         where metric not in ('row_id', 'defective')
+    ),
+
+    equal_metrics as (
+        select
+            unnest(list(metric)) as metric,
+            min_by(fingerprints.metric, (fingerprints.metric <> 'loc_total', column_number))
+                as same_as
+        from fingerprints
+        group by fingerprint
     )
 
-    select
-        metric,
-        first(metric) over (
-            partition by fingerprint order by metric <> 'loc_total', column_number
-        ) as same_as
-    from fingerprints
-    qualify metric <> same_as;
+    select * from equal_metrics
+    where metric <> same_as;
 
 create macro metric_gaps(source) as table
     with profile as (
@@ -56,13 +56,7 @@ create macro metric_gaps(source) as table
     where metric not in ('row_id', 'defective');
 
 create macro column_names(source) as table
-    -- Not `describe`, which a 1.4 shell cannot run in a macro.
-    select column_name
-    from (
-        select count(columns(*)) from query_table(source)
-        where false
-    ) as counts
-    unpivot (zero for column_name in (columns(*)));
+    select column_name from (describe from query_table(source));
 
 create macro informative_columns(source) as table
     select column_name from main.column_names(source)
@@ -74,6 +68,7 @@ create macro informative_columns(source) as table
 
 comment on macro table constant_metrics is -- noqa: PRS
 'The metrics of a view that have one value';
+comment on macro comparable is 'A value in the form in which metrics are compared';
 comment on macro table repeated_metrics is
 'The metrics of a view that equal another, which is loc_total if it can be, else the first';
 comment on macro table metric_gaps is 'Each metric of a view, with its number of missing values';

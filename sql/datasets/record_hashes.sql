@@ -1,6 +1,6 @@
--- $1 is the dataset and $2 the checksum of its raw table. The roles of its columns decide what
--- `prepared` and `modules` make of those rows, so they are part of the data hash. A dataset of
--- format 1 keeps the hash that its stored results have.
+-- $1 is the dataset, $2 its checksum and $3 the first digest of `prepared`. The roles of its columns
+-- decide what `prepared` and `modules` make of its rows, so they are part of the data hash. A dataset
+-- of format 1 keeps the hash that its stored results have.
 with roles as (
     select
         string_agg(concat_ws(':', column_name, role, metric, kind), ',' order by column_number)
@@ -12,6 +12,7 @@ with roles as (
 update main.datasets
 set
     checksum = $2,
+    first_prepared = $3,
     data_hash = left(sha256(concat_ws(
         '|', $2, label, positive, size, roles.listed,
         case

@@ -1,5 +1,5 @@
 -- Sampled metrics that number, date or version the rows. Left in, they would hide repeated rows.
--- The whole table has $1 rows and $2 metrics, and its first column is $3.
+-- The whole table has $1 rows and $2 metrics, and $3 is its first column if that is sampled.
 with cell_counts as (
     select metric, cell, count(*) as occurrences, min(row_id) as first_row, max(row_id) as last_row
     from sampled_cells
@@ -10,8 +10,11 @@ with cell_counts as (
 steps as (
     select
         *,
-        first_row > lag(last_row, 1, 0) over (partition by metric order by cell) as is_rising
+        first_row > lag(last_row) over by_cell or metric is distinct from lag(metric) over by_cell
+            as is_rising
     from cell_counts
+    -- A partition for each metric takes three times as long.
+    window by_cell as (order by metric, cell)
 ),
 
 shapes as (

@@ -1,5 +1,6 @@
 -- The columns $1 of `prepared`, one cell a row, for at most $2 rows: of each class if $3, else
 -- chosen without a look at the label. Tests of content read this, so their cost is bounded.
+-- A metric is known by its place in $1, from 0.
 create or replace temp table sampled_cells as
 with sampled as (
     select unnest(min_by(row_id, row_id * 2654435761 % 4294967296, $2)) as row_id
@@ -11,7 +12,7 @@ cells as (
     select
         row_id,
         defective,
-        unnest($1) as metric,
+        unnest(range(len($1))) as metric,
         unnest([*columns($1)]::double[]) as cell
     from prepared
     where row_id in (select row_id from sampled)

@@ -22,7 +22,7 @@ cells as materialized (
 profiles as (
     select
         metric,
-        list(distinct cell) filter (where cell is not null) as levels,
+        list_distinct(list(cell)) as levels,
         len(levels) as different,
         entropy(cell) as bits,
         -- Counts survive rounding, and in their own unit they survive a change of unit too.

@@ -16,9 +16,10 @@ create macro find_twins(source) as table
         select
             high,
             low,
-            min(row_id) as first_row_id,
             count(*) as copies,
-            coalesce(min(defective) < max(defective), false) as is_inconsistent
+            min(case when defective then row_id end) as first_defective,
+            min(case when not defective then row_id end) as first_clean,
+            min(case when defective is null then row_id end) as first_unlabelled
         from fingerprints
         group by high, low
         having copies > 1
@@ -27,10 +28,10 @@ create macro find_twins(source) as table
     select
         row_id,
         defective,
-        first_row_id,
+        least(first_defective, first_clean, first_unlabelled) as first_row_id,
         copies,
-        row_id > min(row_id) over (partition by first_row_id, defective) as is_repeat,
-        is_inconsistent,
+        not list_contains([first_defective, first_clean, first_unlabelled], row_id) as is_repeat,
+        first_defective is not null and first_clean is not null as is_inconsistent,
         case when is_repeat then 'repeated' when is_inconsistent then 'inconsistent' end as reason
     from fingerprints
     inner join equal_metrics using (high, low);

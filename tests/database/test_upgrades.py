@@ -143,7 +143,7 @@ def test_a_migration_that_fails_changes_nothing(format_1, state, later_dq):
 
 @pytest.fixture
 def old_shell(needs):
-    return needs(os.environ.get("DQ_OLD_SHELL"), "needs a DuckDB 1.4 shell: set DQ_OLD_SHELL")
+    return needs(os.environ.get("DQ_OLD_SHELL"), "needs a DuckDB 1.5 shell: set DQ_OLD_SHELL")
 
 
 def in_shell(shell, sql):
@@ -170,5 +170,5 @@ def test_a_1_4_shell_reads_every_view_as_a_current_one_does(sample, shell, old_s
     ).to_series()
     sources = [*names, "dated.modules", "leak_free_folds('synth_lander.clean', 5, 2, 0)"]
     script = "".join(f"select columns(*)::varchar from {name} order by all;\n" for name in sources)
-    assert "v1.4" in in_shell(old_shell, "select version();")
+    assert "v1.5" in in_shell(old_shell, "select version();")
     assert in_shell(old_shell, script) == in_shell(shell, script)

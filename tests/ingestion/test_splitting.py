@@ -82,7 +82,7 @@ def test_the_values_of_a_project_column_may_be_one_project(write, query, values,
 
 def test_a_part_never_takes_the_place_of_another_dataset(write, query):
     files = [write("shop.csv", **RELEASES), write("shop-1.9.csv", loc=[7])]
-    with pytest.raises(DqError, match="both be named shop_1_9"):
+    with pytest.raises(DqError, match="dataset shop_1_9, and that name is taken"):
         dq.ingest(files)
     dq.ingest(files[1])
     with pytest.raises(DqError, match="shop_1_9, and that name is taken"):

@@ -212,7 +212,7 @@ def test_releases_are_told_from_candidates_and_strays(tags, found):
 
 
 def test_an_old_shell_traces_a_label(shop, needs):
-    old_shell = needs(os.environ.get("DQ_OLD_SHELL"), "needs a DuckDB 1.4 shell: set DQ_OLD_SHELL")
+    old_shell = needs(os.environ.get("DQ_OLD_SHELL"), "needs a DuckDB 1.5 shell: set DQ_OLD_SHELL")
     dq.mine(shop, level="function", tag="v1.0")
     views = ("git_file_history", "git_change_metrics", "git_change_bugs", "git_horizons")
     query = "".join(f"select count(columns(*)) from {view};" for view in views)

@@ -18,10 +18,10 @@ labels as (
 removals as (
     select
         count(*) as removed_rows,
-        count(*) filter (where defective) as removed_defective,
-        count(*) filter (where stage = 4) as stage4_removed,
-        count(*) filter (where reason = 'repeated') as repeated_rows,
-        count(*) filter (where reason = 'inconsistent') as inconsistent_rows
+        count(case when defective then 1 end) as removed_defective,
+        count(case when stage = 4 then 1 end) as stage4_removed,
+        count(case when reason = 'repeated' then 1 end) as repeated_rows,
+        count(case when reason = 'inconsistent' then 1 end) as inconsistent_rows
     from removed
     inner join labels using (row_id)
 ),
