@@ -9,13 +9,16 @@ QUICK := dq/ingestion dq/readers tests/test_imports.py tests/test_streams.py \
 	tests/ingestion/test_exports.py \
 	tests/validation/test_validate.py::test_a_warning_fails_a_run_only_when_asked_to
 
+# The tests start hundreds of processes, and each would compile dq anew.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: demo test quick lint bench
 
 demo: $(VENV)/.dq
 	$(BIN)/dq demo
 
 test: $(VENV)/.test $(VENV)/duckdb-1.5
-	DQ_OLD_SHELL=$(abspath $(VENV))/duckdb-1.5/bin/duckdb $(BIN)/python -m pytest -n auto
+	DQ_OLD_SHELL=$(abspath $(VENV))/duckdb-1.5/duckdb_cli/duckdb $(BIN)/python -m pytest -n auto
 
 quick: $(VENV)/.test
 	$(BIN)/python -m pytest -n auto $(QUICK)

@@ -1,13 +1,16 @@
 import json
+import multiprocessing
 import os
 import shutil
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 import pytest
 
 import dq
+from dq import database
 
 
 def skip_or_fail(reason):
@@ -65,17 +68,37 @@ def reference():
 
 
 @pytest.fixture(scope="session")
-def _ingested(tmp_path_factory):
-    """Copy to `dq.duckdb` a database of a collection, or of the sample, ingested only once."""
-    folder = tmp_path_factory.mktemp("ingested")
+def built_once(tmp_path_factory):
+    """`built_once(name, build)` copies to `dq.duckdb` the database that `build(db)` makes."""
+    folder = tmp_path_factory.getbasetemp()
+    # The workers of pytest-xdist share the folder above their own.
+    folder = folder.parent if "PYTEST_XDIST_WORKER" in os.environ else folder
 
-    def copy(collection):
-        built = folder / f"{collection}_built.duckdb"
+    def copy(name, build):
+        built = folder / f"{name}_built.duckdb"
         if not built.exists():
-            dq.ingest(collection=collection, db=built)
+            draft = tmp_path_factory.mktemp("building") / "draft.duckdb"
+            build(draft)
+            draft.replace(built)
         return Path(shutil.copy2(built, "dq.duckdb")).resolve()
 
     return copy
+
+
+@pytest.fixture(scope="session")
+def _ingested(built_once):
+    return lambda name: built_once(name, lambda db: dq.ingest(collection=name, db=db))
+
+
+@pytest.fixture
+def empty(built_once):
+    """The default database of this test, with no dataset. Copying one is quicker than making it."""
+
+    def build(db):
+        with database.writing(db, create=True):
+            pass
+
+    return built_once("empty", build)
 
 
 @pytest.fixture
@@ -99,7 +122,7 @@ def hosseini(_ingested, data):
 
 
 @pytest.fixture
-def ingest_csv():
+def ingest_csv(empty):
     """`ingest_csv(name, text)` ingests a few rows written inline."""
 
     def ingest(name, text, **options):
@@ -110,15 +133,65 @@ def ingest_csv():
     return ingest
 
 
+_COMMAND_LINE = """
+import os, sys
+os.chdir(folder)
+os.environ.clear()
+os.environ.update(environment)
+for descriptor, file in enumerate(outputs, start=1):
+    os.dup2(os.open(file, os.O_WRONLY | os.O_CREAT), descriptor)
+sys.argv = ["dq", *arguments]
+exec(first)
+import dq.cli
+dq.cli.main()
+"""
+_LIBRARIES = (
+    "chardet duckdb jinja2 matplotlib.figure numba polars pyarrow pydantic rich.console "
+    "scipy.stats sklearn.ensemble typer"
+)
+
+
 @pytest.fixture(scope="session")
-def run():
-    """`run(*arguments, status=0)` runs dq as a process; `.json` is its output if that is JSON."""
+def start():
+    """`start(*arguments)` is a process that runs dq, after the Python code `first`.
+
+    It is forked from one that has loaded the libraries, which would take it a second or more.
+    """
+    can_fork = "forkserver" in multiprocessing.get_all_start_methods()
+    context = multiprocessing.get_context("forkserver" if can_fork else "spawn")
+    context.set_forkserver_preload(_LIBRARIES.split())
+
+    def start(*arguments, first="", cwd=".", outputs=(os.devnull, os.devnull)):
+        given = {"arguments": [*map(str, arguments)], "first": first, "outputs": outputs}
+        place = {"folder": Path(cwd).resolve(), "environment": dict(os.environ)}
+        process = context.Process(target=exec, args=(_COMMAND_LINE, given | place))
+        process.start()
+        return process
+
+    return start
+
+
+@pytest.fixture(scope="session")
+def run(start):
+    """`run(*arguments, status=0)` runs dq as a process; `.json` is its output if that is JSON.
+
+    With `env`, that is a new Python, as Python and the libraries read some variables as they load.
+    """
+
+    def forked(*arguments, **options):
+        with tempfile.TemporaryDirectory() as folder:
+            outputs = [Path(folder, "out"), Path(folder, "errors")]
+            process = start(*arguments, outputs=outputs, **options)
+            process.join()
+            printed = (file.read_text("utf-8") for file in outputs)
+            return subprocess.CompletedProcess(arguments, process.exitcode, *printed)
+
+    def new(*arguments, **options):
+        command = [sys.executable, "-m", "dq", *map(str, arguments)]
+        return subprocess.run(command, capture_output=True, encoding="utf-8", **options)
 
     def run(*arguments, status=0, **options):
-        command = [sys.executable, "-m", "dq", *map(str, arguments)]
-        done = subprocess.run(
-            command, capture_output=True, encoding="utf-8", check=False, **options
-        )
+        done = (new if "env" in options else forked)(*arguments, **options)
         assert "Traceback" not in done.stderr, done.stderr
         assert done.returncode == status, done.stderr
         if "json" in arguments and done.stdout:

@@ -21,8 +21,8 @@ MODULES = pl.DataFrame(
 
 
 @pytest.fixture
-def shop():
-    dq.ingest(MODULES, name="shop")
+def shop(built_once):
+    built_once("exported_shop", lambda db: dq.ingest(MODULES, name="shop", db=db))
 
 
 def rows_of(view):

@@ -1,5 +1,6 @@
 """Upgrades: stored tables are migrated, and everything else is rebuilt from its SQL file."""
 
+import re
 from pathlib import Path
 
 import duckdb
@@ -61,6 +62,12 @@ def upgrade(con: Connection) -> None:
         )
     if stored:
         log.info("Upgraded the database for this version of dq.")
+
+
+def tables() -> list[str]:
+    """The tables of the schema main that are dq's."""
+    sql = "".join(scripts.text(f"migrations/{folder}") for folder in _migrations())
+    return re.findall(r"^create table (\w+)", sql, re.MULTILINE)
 
 
 def _format(con: Connection) -> int:

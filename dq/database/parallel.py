@@ -17,28 +17,12 @@ R = TypeVar("R")
 
 
 @contextmanager
-def readers(con: Connection, jobs: int) -> Iterator[list[Connection]]:
+def connections(con: Connection, jobs: int) -> Iterator[list[Connection]]:
     """`con` and others, one for each core or job. The others see what has been committed."""
     [(cores,)] = con.execute("select current_setting('threads')").fetchall()
     with ExitStack() as stack:
         others = (stack.enter_context(second_connection(con)) for _ in range(min(cores, jobs) - 1))
         yield [con, *others]
-
-
-@contextmanager
-def writers(con: Connection, jobs: int) -> Iterator[list[Connection]]:
-    """As `readers`, each in a transaction as `con` is. If the block fails, none is committed.
-
-    If it succeeds, they commit in turn, so that tables get their rows in the order of the jobs.
-    """
-    with readers(con, jobs) as connections:
-        for other in connections[1:]:
-            other.begin()
-        yield connections
-        if len(connections) > 1:
-            for connection in connections:
-                connection.commit()
-            con.begin()
 
 
 def each(

@@ -82,20 +82,13 @@ def _examined(
     con: Connection, source: Source, options: IngestOptions
 ) -> Iterator[tuple[readers.Loaded, Decisions]]:
     """Load the whole source and decide on its columns. An error in the block names the source."""
-    with _of(source):
-        splitting.create_schema(con, source.name)
+    con.execute(f"create schema if not exists {quoted(source.name)}")
     loaded, layout = _load(con, source, options)
     notes.how_read(source.name, loaded.notes)
-    with _of(source):
+    try:
         with scripts.using(con, source.name):
             decided = _decide(con, source.name, loaded, layout, options)
         yield loaded, decided
-
-
-@contextmanager
-def _of(source: Source) -> Iterator[None]:
-    try:
-        yield
     except DqError as error:
         raise DqError(f"{source.origin}: {error}") from error
 

@@ -5,8 +5,6 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-import duckdb
-
 from dq.column_options import IngestOptions, several
 from dq.database import Connection, catalog, scripts
 from dq.database.scripts import quoted
@@ -158,19 +156,12 @@ def copy_rows(con: Connection, whole: str, part: Part, *, may_exist: bool) -> No
     is_taken = "select 1 from information_schema.schemata where lower(schema_name) = ?"
     if not may_exist and con.execute(is_taken, [part.name]).fetchall():
         raise name_taken(part.name)
-    create_schema(con, part.name)
+    con.execute(f"create schema if not exists {quoted(part.name)}")
     con.execute(
         f"create table {quoted(part.name, 'raw')} as from {quoted(whole, 'raw')} "
         f"where list_contains(?, {_key(part.by)}) order by row_id",
         [part.spellings],
     )
-
-
-def create_schema(con: Connection, name: str) -> None:
-    try:
-        con.execute(f"create schema if not exists {quoted(name)}")
-    except duckdb.TransactionException as error:  # A file that is read beside this one has it.
-        raise name_taken(name) from error
 
 
 def name_taken(name: str) -> DqError:

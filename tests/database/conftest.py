@@ -1,6 +1,5 @@
 import shutil
 import subprocess
-import sys
 import sysconfig
 from contextlib import contextmanager
 from pathlib import Path
@@ -17,7 +16,7 @@ def state():
 
     def state(db="dq.duckdb"):
         with duckdb.connect(db) as con:
-            views = "select schema_name, view_name, column_count, comment from duckdb_views()"
+            views = "select schema_name, view_name, sql, comment from duckdb_views()"
             found = {"views": con.sql(f"{views} order by all").fetchall()}
             tables = con.sql("select schema_name, table_name from duckdb_tables()").fetchall()
             for schema, name in tables:
@@ -32,18 +31,17 @@ def state():
 
 @pytest.fixture
 def later_dq(tmp_path):
-    """`later_dq(sql)` is the command of a dq with one more migration, and a changed view."""
+    """`later_dq(sql)` is the code that, run `first`, gives dq one more migration and view."""
 
-    def command(migration="alter table datasets add column licence varchar default 'unknown';"):
+    def code(migration="alter table datasets add column licence varchar default 'unknown';"):
         sql = Path(shutil.copytree(bundled.SQL, tmp_path / "later", dirs_exist_ok=True))
         folder = sql / "migrations/999_later"
         folder.mkdir(exist_ok=True)
         (folder / "1.sql").write_text(migration)
         (sql / "recipes/gray/9_later.sql").write_text("create view later as select 2 as edition;")
-        start = f"import dq.bundled, pathlib; dq.bundled.SQL = pathlib.Path({str(sql)!r})"
-        return [sys.executable, "-c", f"{start}; import dq.cli; dq.cli.main()"]
+        return f"import dq.bundled, pathlib; dq.bundled.SQL = pathlib.Path({str(sql)!r})"
 
-    return command
+    return code
 
 
 @pytest.fixture(scope="session")

@@ -1,6 +1,7 @@
 """Raw tables edited behind dq's back."""
 
 import subprocess
+from pathlib import Path
 
 import pytest
 
@@ -8,8 +9,9 @@ import dq
 
 
 @pytest.fixture
-def edit(ingest_csv, shell):
-    ingest_csv("d", "a,flat,bug\n 5,2,0\n 5,2,0\n 1,2,1\n 8,2,0")
+def edit(built_once, shell):
+    Path("d.csv").write_text("a,flat,bug\n5,2,0\n5,2,0\n1,2,1\n8,2,0\n")
+    built_once("to_edit", lambda db: dq.ingest("d.csv", db=db))
     return lambda sql: subprocess.run([shell, "dq.duckdb", sql], check=True)
 
 

@@ -4,81 +4,94 @@ import os
 import random
 import shutil
 import signal
-import subprocess
 import sys
 import time
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
+import duckdb
 import pytest
 
 import dq
 from dq import bundled
 
-resource = pytest.importorskip("resource", reason="needs a POSIX system")
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="watches processes through /proc")
 
-DQ = [sys.executable, "-m", "dq"]
 SAMPLE = bundled.DATA / "sample"
-QUIET = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
 
 
 @pytest.fixture
-def rover():
-    dq.ingest(next(SAMPLE.glob("synth_rover.*")))
+def rover(built_once):
+    built_once("rover", lambda db: dq.ingest(next(SAMPLE.glob("synth_rover.*")), db=db))
 
 
 def write_rows(file, count):
-    rng = random.Random(0)
-    rows = (f"{rng.random()},{rng.randrange(999)},{rng.randrange(2)}\n" for _ in range(count))
-    Path(file).write_text("a,b,bug\n" + "".join(rows))
+    rows = f"select hash(range) / 2^64 as a, hash(a) % 999 as b, b % 2 as bug from range({count})"
+    duckdb.execute(f"copy ({rows}) to '{file}'")
 
 
-def holding_the_database(command):
+@pytest.fixture
+def holding_the_database(start):
     """Start a command, and return once it has the database open: an earlier kill tests nothing."""
-    process = subprocess.Popen(command, **QUIET)
-    descriptors = Path(f"/proc/{process.pid}/fd")
-    while descriptors.parent.parent.is_dir() and process.poll() is None:
-        try:
-            if any(link.readlink().name == "dq.duckdb" for link in descriptors.iterdir()):
-                break
-        except OSError:
-            continue
-    return process
+
+    def holding(*arguments, **options):
+        process = start(*arguments, **options)
+        descriptors = Path(f"/proc/{process.pid}/fd")
+        while process.is_alive():
+            with suppress(OSError):
+                if any(link.readlink().name == "dq.duckdb" for link in descriptors.iterdir()):
+                    break
+            time.sleep(0.002)
+        return process
+
+    return holding
+
+
+def status(process):
+    process.join(60)
+    return process.exitcode
 
 
 @pytest.mark.parametrize(
     ("job", "kills"), [("ingest", 14), ("clean", 12), ("validate", 12), ("migrate", 12)]
 )
-def test_a_kill_at_any_point_leaves_the_old_state_or_the_new(rover, state, later_dq, job, kills):
-    write_rows("synth_rover.csv", 2000)
+def test_a_kill_at_any_point_leaves_the_old_state_or_the_new(
+    rover, state, later_dq, holding_the_database, job, kills
+):
+    # Enough files to be read side by side.
+    files = ["a.csv", "b.csv", "c.csv", "synth_rover.csv"]
+    for file in files:
+        write_rows(file, 200)
     command = {
-        "ingest": [*DQ, "ingest", "synth_rover.csv", *SAMPLE.glob("synth_elm.*"), "--replace"],
-        "clean": [*DQ, "clean", "--recipe", "shepperd"],
-        "validate": [*DQ, "validate", "--suite", "shepperd"],
-        "migrate": [*later_dq(), "list"],
+        "ingest": ["ingest", *files, "--replace"],
+        "clean": ["clean", "--recipe", "shepperd"],
+        "validate": ["validate", "--suite", "shepperd"],
+        "migrate": ["list"],
     }[job]
+    begin = partial(holding_the_database, *command, first=later_dq() if job == "migrate" else "")
     shutil.copy2("dq.duckdb", "old.duckdb")
     old = state()
-    unbroken, start = holding_the_database(command), time.monotonic()
-    assert unbroken.wait() in (0, 1)
-    duration, new = time.monotonic() - start, state()
+    unbroken, begun = begin(), time.monotonic()
+    assert status(unbroken) in (0, 1)
+    duration, new = time.monotonic() - begun, state()
     assert new != old
 
     rng, killed = random.Random(job), 0
     while killed < kills:
         shutil.copy2("old.duckdb", "dq.duckdb")
-        process = holding_the_database(command)
+        process = begin()
         time.sleep(rng.uniform(0, duration))
         process.kill()
-        killed += process.wait() == -signal.SIGKILL
+        killed += status(process) == -signal.SIGKILL
         assert state() in (old, new)
 
 
-def test_a_kill_during_the_first_ingest_does_not_stop_the_second(run):
+def test_a_kill_during_the_first_ingest_does_not_stop_the_second(run, holding_the_database):
     write_rows("d.csv", 100)
-    process = holding_the_database([*DQ, "ingest", "d.csv"])
+    process = holding_the_database("ingest", "d.csv")
     process.kill()
-    process.wait()
+    process.join()
     assert run("ingest", "d.csv", "--format", "json").json[0]["rows"] == 100
 
 
@@ -90,7 +103,7 @@ def test_a_kill_while_the_header_is_written_does_not_stop_the_next_ingest(rover,
 
 
 def at_most(size):
-    return {"preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))}
+    return {"first": f"import resource as r; r.setrlimit(r.RLIMIT_FSIZE, ({size}, {size}))"}
 
 
 @pytest.mark.parametrize(
@@ -123,33 +136,34 @@ def test_a_full_disk_during_a_report_leaves_the_earlier_report(rover, run):
     assert site() == before
 
 
-def test_ctrl_c_stops_a_write_quietly_and_undoes_it(rover, state):
+def test_ctrl_c_stops_a_write_quietly_and_undoes_it(rover, state, holding_the_database):
     before = state()
     endless = "create table t as select sum(hash(range)) from range(1e13::bigint)"
-    process = subprocess.Popen([*DQ, "sql", endless], stderr=subprocess.PIPE, text=True)
-    time.sleep(2)
-    process.send_signal(signal.SIGINT)
-    _, errors = process.communicate(timeout=60)
-    assert (process.returncode, errors.strip()) == (130, "")
+    process = holding_the_database("sql", endless, outputs=[os.devnull, "errors"])
+    time.sleep(0.7)
+    os.kill(process.pid, signal.SIGINT)
+    assert (status(process), Path("errors").read_text().strip()) == (130, "")
     assert state() == before
 
 
-def test_ctrl_c_at_any_point_of_ingest_leaves_the_old_state(rover, state):
-    write_rows("big.csv", 1_500_000)
+@pytest.mark.parametrize(("files", "rows"), [(1, 1_500_000), (40, 100)], ids=["large", "many"])
+def test_ctrl_c_at_any_point_of_ingest_leaves_the_old_state(
+    rover, state, holding_the_database, files, rows
+):
+    Path("in").mkdir()
+    for number in range(files):
+        write_rows(f"in/p{number}.csv", rows)
     before = state()
-    for delay in (0.02, 0.05, 0.1, 0.15, 0.2, 0.3):
-        process = holding_the_database([*DQ, "ingest", "big.csv"])
+    for delay in (0.02, 0.1, 0.2, 0.4):
+        process = holding_the_database("ingest", "in")
         time.sleep(delay)
-        process.send_signal(signal.SIGINT)
-        assert process.wait(timeout=60) == 130
+        os.kill(process.pid, signal.SIGINT)
+        assert status(process) == 130
         assert state() == before
 
 
 @pytest.mark.parametrize("format", ["table", "csv", "json"])
-def test_a_closed_pipe_ends_a_command_quietly(rover, format):
-    reader, writer = os.pipe()
-    os.close(reader)
-    command = [*DQ, "sql", "from synth_rover.raw", "--format", format]
-    done = subprocess.run(command, stdout=writer, stderr=subprocess.PIPE, check=False)
-    os.close(writer)
-    assert (done.returncode, done.stderr) == (141, b"")
+def test_a_closed_pipe_ends_a_command_quietly(rover, run, format):
+    closed = "reader, writer = os.pipe(); os.close(reader); os.dup2(writer, 1)"
+    done = run("sql", "from synth_rover.raw", "--format", format, first=closed, status=141)
+    assert done.stderr == ""

@@ -84,12 +84,12 @@ def test_dq_waits_for_a_python_of_any_name(sample, caplog):
     assert "Waiting for Python" in caplog.text
 
 
-def test_commands_started_at_once_take_turns():
+def test_commands_started_at_once_take_turns(start):
     files = sorted((bundled.DATA / "sample").glob("synth_alder*"))
-    commands = ([sys.executable, "-m", "dq", "ingest", file] for file in files)
-    processes = [subprocess.Popen(command, stderr=subprocess.PIPE) for command in commands]
-    errors = [process.communicate()[1] for process in processes]
-    assert [process.returncode for process in processes] == [0, 0, 0], errors
+    processes = [start("ingest", file) for file in files]
+    for process in processes:
+        process.join()
+    assert [process.exitcode for process in processes] == [0, 0, 0]
     assert len(dq.datasets()) == 3
 
 

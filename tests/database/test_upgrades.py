@@ -86,9 +86,9 @@ def test_format_1_is_ingested_again_only_if_its_file_shows_no_edit(format_1, loc
     assert dq.ingest("in", replace=True)["status"].item() == status
 
 
-def test_a_later_migration_and_changed_views_leave_everything_whole(format_1, state, later_dq):
+def test_a_later_migration_and_changed_views_leave_everything_whole(format_1, state, later_dq, run):
     before = state()
-    done = subprocess.run([*later_dq(), "list"], capture_output=True, text=True, check=True)
+    done = run("list", first=later_dq())
     assert "Upgraded" in done.stderr
     assert query("select licence, (from shop_1_0.later) from datasets") == [("unknown", 2)]
     assert query(USERS_OWN) == AS_LEFT
@@ -106,38 +106,39 @@ def test_a_later_migration_and_changed_views_leave_everything_whole(format_1, st
         assert [row[:width] for row in after[table]] == before[table], table
 
 
-def test_a_users_recipe_that_cannot_be_built_does_not_stop_an_upgrade(format_1, later_dq):
+def test_a_users_recipe_that_cannot_be_built_does_not_stop_an_upgrade(format_1, later_dq, run):
     Path("owned").mkdir()
     Path("owned/1.sql").write_text(
         "create view owned_removed as select row_id, 1 as stage, owner as reason from owners"
     )
     dq.clean(recipe="owned")
     dq.sql("drop table shop_1_0.owners")
-    done = subprocess.run([*later_dq(), "list"], capture_output=True, text=True, check=True)
+    done = run("list", first=later_dq())
     assert "Could not build owned" in done.stderr
     assert query("select count(own_sql) from dq_definitions where part = 'owned'") == [(1,)]
 
 
-def test_a_dataset_that_was_broken_in_the_shell_does_not_stop_an_upgrade(format_1, shell, later_dq):
+def test_a_dataset_that_was_broken_in_the_shell_does_not_stop_an_upgrade(
+    format_1, shell, later_dq, run
+):
     subprocess.run([shell, "dq.duckdb", "alter table shop_1_0.raw drop loc"], check=True)
-    done = subprocess.run([*later_dq(), "list"], capture_output=True, text=True, check=True)
+    done = run("list", first=later_dq())
     assert "cannot be rebuilt" in done.stderr
     assert query("select licence from datasets") == [("unknown",)]
 
 
-def test_a_label_retyped_past_reading_does_not_stop_an_upgrade(format_1, shell, later_dq):
+def test_a_label_retyped_past_reading_does_not_stop_an_upgrade(format_1, shell, later_dq, run):
     dq.datasets()
     retype = "alter table shop_1_0.raw alter bug type date using '2020-01-01'::date"
     subprocess.run([shell, "dq.duckdb", retype], check=True)
-    done = subprocess.run([*later_dq(), "list"], capture_output=True, text=True, check=True)
+    done = run("list", first=later_dq())
     assert "cannot be rebuilt" in done.stderr
 
 
-def test_a_migration_that_fails_changes_nothing(format_1, state, later_dq):
+def test_a_migration_that_fails_changes_nothing(format_1, state, later_dq, run):
     before = state()
     failing = later_dq("drop table validation_results; select error('half way');")
-    done = subprocess.run([*failing, "list"], capture_output=True, text=True, check=False)
-    assert (done.returncode, "half way" in done.stderr) == (2, True)
+    assert "half way" in run("list", first=failing, status=2).stderr
     assert state() == before
 
 
@@ -156,7 +157,7 @@ def test_the_official_shell_reads_the_views_with_no_python(nasa, shell):
         assert len(in_shell(shell, f"FROM {view};").splitlines()) == rows
 
 
-def test_a_1_4_shell_reads_every_view_as_a_current_one_does(sample, shell, old_shell):
+def test_the_oldest_shell_reads_every_view_as_a_current_one_does(sample, shell, old_shell):
     dates = ["Wed Mar 25 10:00:00 2020 +0100", "3/26/20 9:00 PM CET", "1585126800"]
     Path("dated.csv").write_text("date,la,ld\n" + "".join(f"{date},1,2\n" for date in dates))
     dq.ingest("dated.csv", time_format="mdy")

@@ -18,7 +18,7 @@ def files():
 
 
 @pytest.fixture
-def query():
+def query(empty):
     """`query(sql)` gives the rows of a query on the default database."""
 
     def query(sql):

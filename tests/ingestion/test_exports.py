@@ -13,7 +13,7 @@ LIZARD = ["nloc", "cyclomatic_complexity", "token", "parameter_count", "length"]
 
 
 @pytest.fixture
-def ingested(files):
+def ingested(empty, files):
     """`ingested(name)` is the row that ingest gives for a file of one dataset."""
 
     def ingested(name, **options):

@@ -64,6 +64,7 @@ def test_other_content_or_other_roles_need_replace(shop, write, query):
 
 
 def test_one_bad_file_leaves_the_database_as_it_was(shop, write, query):
+    Path("dq.duckdb").unlink()
     bad = write("bad.csv", loc=[1, 2], bug=["yes", "perhaps"])
     with pytest.raises(DqError, match="perhaps"):
         dq.ingest([shop, bad])
@@ -255,3 +256,33 @@ def test_an_edition_is_described_once(run, data):
     notes = run("ingest", *files).stderr
     assert "cm1, kc1, mw1\n  edition" in notes
     assert notes.count("As NASA published it") == notes.count("has the same values") == 1
+
+
+def test_files_read_side_by_side_give_what_one_at_a_time_gives(write, caplog):
+    parts = {"project": ["x", "x", "y", "y"], "loc": [1, 2, 3, 4]}
+    files = [write(f"in/{name}.csv", **COLUMNS, Fehler=["Y", "N", "N"]) for name in "abcd"]
+    files += [write("in/e.csv", **parts), write("in/f.csv", loc=[1, 1], y=["Y", "N"])]
+    for file in files:
+        dq.ingest(file, db="alone.duckdb")
+    said = caplog.messages.copy()
+    caplog.clear()
+    dq.ingest("in", db="together.duckdb")
+    assert caplog.messages == said != []
+    objects = "select schema_name, {0}_name, comment from duckdb_{0}s() order by all"
+    for sql in (
+        *(f"from {table}" for table in ("column_roles", "cleansing_summary", "code_samples")),
+        "select * exclude (ingested_at) from datasets",
+        "from dq_definitions",
+        "from e_y.clean",
+        *map(objects.format, ("table", "view", "type")),
+    ):
+        assert dq.sql(sql, db="together.duckdb").equals(dq.sql(sql, db="alone.duckdb")), sql
+
+
+@pytest.mark.parametrize("split", ["a", "z"])
+def test_files_read_side_by_side_never_share_a_name(write, split):
+    write(f"in/{split}.csv", project=["x", "x", "y", "y"], loc=[1, 2, 3, 4])
+    files = [write(f"{name}.csv", **COLUMNS) for name in ("b", "c", f"{split}_x")]
+    with pytest.raises(DqError, match=f"dataset {split}_x, and that name is taken"):
+        dq.ingest(["in", *files] if split == "a" else [*reversed(files), "in"])
+    assert not Path("dq.duckdb").exists()
