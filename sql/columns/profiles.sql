@@ -56,7 +56,12 @@ create macro metric_gaps(source) as table
     where metric not in ('row_id', 'defective');
 
 create macro column_names(source) as table
-    select column_name from (describe from query_table(source));
+    -- A 1.5 shell does not put `source` into a `describe`.
+    with described as not materialized (
+        select * from query_table(source)
+    )
+
+    select column_name from (describe select * from described) as names;
 
 create macro informative_columns(source) as table
     select column_name from main.column_names(source)

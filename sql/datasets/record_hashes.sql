@@ -1,6 +1,6 @@
--- $1 is the dataset, $2 its checksum and $3 the first digest of `prepared`. The roles of its columns
--- decide what `prepared` and `modules` make of its rows, so they are part of the data hash. A dataset
--- of format 1 keeps the hash that its stored results have.
+-- $1 is the dataset, $2 its checksum and $3 the first digest of `prepared`. The roles of its
+-- columns decide what `prepared` and `modules` make of its rows, so they are part of the data hash.
+-- A dataset of format 1 keeps the hash that its stored results have.
 with roles as (
     select
         string_agg(concat_ws(':', column_name, role, metric, kind), ',' order by column_number)

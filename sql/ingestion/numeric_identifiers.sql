@@ -10,7 +10,7 @@ with cell_counts as (
 steps as (
     select
         *,
-        first_row > lag(last_row) over by_cell or metric is distinct from lag(metric) over by_cell
+        first_row > lag(last_row) over by_cell or metric <> lag(metric, 1, -1) over by_cell
             as is_rising
     from cell_counts
     -- A partition for each metric takes three times as long.

@@ -16,7 +16,7 @@ def state():
 
     def state(db="dq.duckdb"):
         with duckdb.connect(db) as con:
-            views = "select schema_name, view_name, sql, comment from duckdb_views()"
+            views = "select schema_name, view_name, comment from duckdb_views()"
             found = {"views": con.sql(f"{views} order by all").fetchall()}
             tables = con.sql("select schema_name, table_name from duckdb_tables()").fetchall()
             for schema, name in tables:
