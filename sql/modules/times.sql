@@ -50,7 +50,10 @@ create macro with_time(source, format) as table
                 '\pZ*([ap]m)?\s*((?:utc|gmt)?[+-]\d\d?(?::?\d\d)?|[a-z]*)'
                 '(?:\s[a-z]+)?(\s\d{4})?(\s[+-]\d{4})?)?$',
                 ['day', 'hour', 'minute', 'second', 'half', 'zone', 'git_year', 'git_zone']
-            ) as clock
+            ) as clock,
+            -- git writes raw times as `@1583830800 +0100`.
+            try_cast(regexp_extract(time_text, '^@?([\d.e+]+)(\s[+-]\d{4})?$', 1) as double)
+                as time_number
         from texts
     ),
 
@@ -92,21 +95,22 @@ create macro with_time(source, format) as table
             + 60 * coalesce(try_cast(clock.minute as integer), 0)
             + coalesce(try_cast(replace(clock.second, ',', '.') as double), 0)
             - 60 * main.zone_minutes(clock.zone || trim(clock.git_zone)) as utc_seconds,
-            -- git writes raw times as `@1583830800 +0100`.
-            try_cast(regexp_extract(time_text, '^@?([\d.e+]+)(\s[+-]\d{4})?$', 1) as double)
-                as time_number
+            -- Within a `case`, a shell before 1.5.2 gets `try` wrong.
+            main.numbered_time(time_number) as of_number,
+            try(make_timestamp((time_number * 1e6)::bigint)) as of_unix
         from days
     )
 
     select
         * exclude (
-            time_text, spelt_out, clock, day_text, midnight, clock_hour, utc_seconds, time_number
+            time_text, spelt_out, clock, day_text, midnight, clock_hour, utc_seconds, time_number,
+            of_number, of_unix
         ),
         case
-            when format = 'unix' then try(make_timestamp((time_number * 1e6)::bigint))
+            when format = 'unix' then of_unix
             when contains(format, '%')
                 then make_timestamp(epoch_us(try_strptime(written_time, format)))
-            when time_number is not null then main.numbered_time(time_number)
+            when time_number is not null then of_number
             when year(midnight) >= 1900 and clock_hour <= 24
                 then midnight + to_microseconds((utc_seconds * 1e6)::bigint)
         end as time
