@@ -92,13 +92,14 @@ def _ingested(built_once):
 
 @pytest.fixture
 def empty(built_once):
-    """The default database of this test, with no dataset. Copying one is quicker than making it."""
+    """A default database for a test that has none yet. Copying one is quicker than making it."""
 
     def build(db):
         with database.writing(db, create=True):
             pass
 
-    return built_once("empty", build)
+    if not Path("dq.duckdb").exists():
+        built_once("empty", build)
 
 
 @pytest.fixture

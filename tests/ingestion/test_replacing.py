@@ -8,7 +8,7 @@ CHANGED = COLUMNS | {"loc": [30, 40]}
 
 
 @pytest.fixture
-def corrected(write):
+def corrected(empty, write):
     """A folder of a and b, ingested with options, and then a correction to a."""
     write("in/a.csv", **COLUMNS)
     write("in/b.csv", **COLUMNS)
