@@ -8,14 +8,14 @@ with sampled as (
     group by $3 and defective, $3 and defective is null
 ),
 
-cells as (
-    select
-        row_id,
-        defective,
-        unnest(range(len($1))) as metric,
-        unnest([*columns($1)]::double[]) as cell
-    from prepared
+listed as (
+    select row_id, defective, [*columns($1)]::double[] as cells from prepared
     where row_id in (select row_id from sampled)
+),
+
+cells as (
+    select row_id, defective, generate_subscripts(cells, 1) - 1 as metric, unnest(cells) as cell
+    from listed
 )
 
 -- Past 1e100, a variance would overflow.
