@@ -1,21 +1,22 @@
 """`dq mine`: a dataset of each release. Mining again leaves alone what has not changed."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from datetime import datetime
+from functools import partial
 from typing import NamedTuple
 
 import polars as pl
 
 from dq import bundled, database, defaults, ingestion
 from dq.column_options import IngestOptions, several
-from dq.database import Location, catalog, scripts, views
+from dq.database import Connection, Location, catalog, parallel, scripts, staging, views
 from dq.errors import DqError, unknown
 from dq.mining import bug_lists, git, history, releases, source_files
 from dq.mining.rows import LEVELS, Mined
 from dq.notes import mining as notes
 from dq.phrases import some
-from dq.progress import silenced, track
+from dq.progress import silenced
 from dq.spelling import option
 
 SCHEMA = pl.Schema(
@@ -30,6 +31,9 @@ SCHEMA = pl.Schema(
 )
 
 
+_ROWS_AT_ONCE = 500_000
+
+
 class _Planned(NamedTuple):
     """A dataset as it should be."""
 
@@ -39,6 +43,10 @@ class _Planned(NamedTuple):
     measured_as: str
     labelled_as: str
     evidence: pl.DataFrame
+
+
+_Measured = tuple[_Planned, pl.DataFrame]
+"""A dataset to write, and its rows without their labels."""
 
 
 def mine(
@@ -169,30 +177,54 @@ def _make_datasets(
     mined: Mined, targets: list[_Planned], level: str, replace: bool
 ) -> dict[str, str]:
     """Write those that are not as they should be, and say of each what became of it."""
-    con = mined.con
     statuses = {target.name: _status(mined, target, replace) for target in targets}
-    unmeasured = [t for t in targets if statuses[t.name] in ("new", "replaced")]
-    measured = LEVELS[level].metrics(mined, [target.tag for target in unmeasured])
+    write = partial(_write, mined, level, _judged_until(mined))
     empty = []
-    for target in track(targets, "Making datasets"):
-        if statuses[target.name] == "relabelled":
-            query = f"select * exclude (row_id) from {scripts.quoted(target.name, 'raw')}"
-            rows = scripts.frame(con, f"{query} order by row_id").drop("bugs", strict=False)
-            _write(mined, target, level, rows)
-        elif statuses[target.name] in ("new", "replaced"):
-            if len(rows := next(measured)):
-                _write(mined, target, level, rows)
-            else:
-                empty.append(target.tag)
-                del statuses[target.name]
+    for batch in _batches(_to_write(mined, targets, level, statuses)):
+        empty += [target for target, rows in batch if rows.is_empty()]
+        jobs = [(target, rows) for target, rows in batch if len(rows)]
+        # One that is there already is written in place, which only this connection can do.
+        are_new = all(statuses[target.name] == "new" for target, _ in jobs)
+        with staging.side_by_side(mined.con, len(jobs) // 2 if are_new else 1) as connections:
+            parallel.each(connections, write, jobs, "Making datasets")
+            for other in connections[1:]:
+                staging.store(mined.con, other)
+    for target in empty:
+        del statuses[target.name]
+    empty_tags = [target.tag for target in empty]
     if not statuses:
         raise DqError(
-            f"{some(empty)} of {mined.repository.path} has no {level} that dq mines. Tests, "
+            f"{some(empty_tags)} of {mined.repository.path} has no {level} that dq mines. Tests, "
             "vendored and generated files, and text that is not source code are left out, unless "
             f"you add them, as with {option('include', 'other')}."
         )
-    notes.nothing_in(empty, level)
+    notes.nothing_in(empty_tags, level)
     return statuses
+
+
+def _to_write(
+    mined: Mined, targets: list[_Planned], level: str, statuses: Mapping[str, str]
+) -> Iterator[_Measured]:
+    unmeasured = [t for t in targets if statuses[t.name] in ("new", "replaced")]
+    if unmeasured:
+        measured = LEVELS[level].metrics(mined, [target.tag for target in unmeasured])
+        yield from zip(unmeasured, measured, strict=True)
+    for target in (t for t in targets if statuses[t.name] == "relabelled"):
+        query = f"select * exclude (row_id) from {scripts.quoted(target.name, 'raw')}"
+        rows = scripts.frame(mined.con, f"{query} order by row_id")
+        yield target, rows.drop("bugs", strict=False)
+
+
+def _batches(measured: Iterable[_Measured]) -> Iterator[list[_Measured]]:
+    """The functions of every release of a large project would not fit in memory together."""
+    batch: list[_Measured] = []
+    for each in measured:
+        batch.append(each)
+        if sum(len(rows) for _, rows in batch) >= _ROWS_AT_ONCE:
+            yield batch
+            batch = []
+    if batch:
+        yield batch
 
 
 def _status(mined: Mined, target: _Planned, replace: bool) -> str:
@@ -215,9 +247,10 @@ def _status(mined: Mined, target: _Planned, replace: bool) -> str:
     return "unchanged" if digests[1] == target.labelled_as else "relabelled"
 
 
-def _write(mined: Mined, target: _Planned, level: str, rows: pl.DataFrame) -> None:
+def _write(mined: Mined, level: str, until: datetime, con: Connection, job: _Measured) -> None:
     """In place, so that the dataset keeps the recipes and folds that it was given."""
-    con, name, until = mined.con, target.name, _judged_until(mined)
+    target, rows = job
+    name = target.name
     is_judged = pl.lit(target.released <= until)
     if level == "change":
         # Read back from `raw`, a time is text.

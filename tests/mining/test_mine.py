@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import dq
-from dq.mining import diffs, releases, rows
+from dq.mining import diffs, releases, rows, workflow
 
 
 def defective(dataset):
@@ -109,6 +109,19 @@ def test_mining_again_does_only_the_new_work(shop, monkeypatch):
     for query in ("from shop_2_0.raw", "from git_line_origins order by all"):
         twice, once = (dq.sql(query, db=shop.path.parent / f"{n}.duckdb") for n in ("dq", "afresh"))
         assert twice.equals(once)
+
+
+def test_datasets_made_side_by_side_are_those_made_one_by_one(shop, monkeypatch):
+    tags = ["v1.0", "v1.1-rc1", "v1.1", "v2.0"]
+    together = dq.mine(shop, tag=tags, level="function")
+    monkeypatch.setattr(workflow, "_ROWS_AT_ONCE", 1)
+    assert dq.mine(shop, tag=tags, level="function", db="apart.duckdb").equals(together)
+    tables = ("git_datasets", "column_roles", "cleansing_summary", "shop_1_1_functions.raw")
+    for query in (
+        "select dataset, source, released, release_name, data_hash from datasets order by all",
+        *(f"from {table} order by all" for table in tables),
+    ):
+        assert dq.sql(query).equals(dq.sql(query, db="apart.duckdb")), query
 
 
 def test_nothing_of_the_users_is_written_over_unasked(shop, new_repo, source, ingest_csv):
