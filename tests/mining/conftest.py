@@ -1,9 +1,13 @@
+import copy
 import os
+import shutil
 import subprocess
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 import pytest
+
+import dq
 
 START = datetime(2015, 1, 1, 12, tzinfo=UTC)
 
@@ -21,6 +25,12 @@ class Repo:
         return str(self.path)
 
     __str__ = __fspath__
+
+    def copied(self):
+        """A copy in the working folder, for a test to change."""
+        repo = copy.copy(self)
+        repo.path = Path(shutil.copytree(self.path, self.path.name)).resolve()
+        return repo
 
     def git(self, *arguments, author="Ann", given=None, check=True):
         time = (START + timedelta(days=self.day)).isoformat()
@@ -67,9 +77,7 @@ def functions(*names):
 
 @pytest.fixture(scope="session")
 def new_repo(needs):
-    from shutil import which
-
-    needs(which("git"), "needs git")
+    needs(shutil.which("git"), "needs git")
     return Repo
 
 
@@ -80,12 +88,17 @@ def source():
 
 
 @pytest.fixture
-def shop(new_repo):
+def shop(_shop):
+    return _shop.copied()
+
+
+@pytest.fixture(scope="session")
+def _shop(new_repo, tmp_path_factory):
     """Of v1.0, only `total` in cart.py is defective. Of v1.1, only `charge` in pay.py.
 
     cart.py becomes basket.py between them. v2.0 is too recent to judge.
     """
-    repo = new_repo("shop")
+    repo = new_repo(tmp_path_factory.mktemp("built") / "shop")
     files = {
         "src/cart.py": functions("add", "total"),
         "src/pay.py": functions("charge", "refund", "void"),
@@ -115,9 +128,20 @@ def shop(new_repo):
 
 
 @pytest.fixture
-def mill(new_repo, source):
+def mined_mill(_mill, built_once):
+    """`mined_mill(level)` makes this test's database one in which the mill is mined."""
+    return lambda level: built_once(f"mill_{level}", lambda db: dq.mine(_mill, level=level, db=db))
+
+
+@pytest.fixture
+def mill(_mill):
+    return _mill.copied()
+
+
+@pytest.fixture(scope="session")
+def _mill(new_repo, source, tmp_path_factory):
     """24 files, a commit every 20 days, and a release every 240: v1.0 on day 10, to v1.3."""
-    repo = new_repo("mill")
+    repo = new_repo(tmp_path_factory.mktemp("built") / "mill")
     names = [f"m{i}.py" for i in range(24)]
     repo.commit(
         0, "Start", {n: source(*(f"f{j}" for j in range(i + 1))) for i, n in enumerate(names)}

@@ -184,9 +184,9 @@ def test_a_release_on_a_branch_knows_only_its_ancestors(shop):
     assert dq.load("shop_1_0_1", "raw")["commits"].to_list() == [2, 2, 1]
 
 
-def test_every_command_works_on_mined_datasets(mill):
+def test_every_command_works_on_mined_datasets(mill, mined_mill):
+    mined_mill("change")
     dq.mine(mill, tag=["v1.0", "v1.2"])
-    dq.mine(mill, level="change")
     files = ["mill_1_0", "mill_1_2"]
     related = (
         "select earlier from related_datasets where dataset = 'mill_1_2' and related = 'mill_1_0'"

@@ -65,8 +65,8 @@ def test_the_demo_runs_twice_and_leaves_the_users_files(tour):
     assert (out / "notes.txt").read_text() == (tour.out / "notes.txt").read_text() == "mine"
 
 
-def test_each_command_shown_prints_what_the_demo_shows(tour):
-    Path("class.csv").write_bytes((tour.out / "class.csv").read_bytes())
+def test_each_command_shown_prints_by_hand_what_the_demo_shows(tour, monkeypatch):
+    monkeypatch.chdir(shutil.copytree(tour.out, "by hand"))
     steps = re.findall(r"(?ms)^\$ dq (.*?)\n(.*?)^(?:#|Summary)", tour.printed)
     assert len(steps) == 10
     for command, shown in steps:
