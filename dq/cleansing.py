@@ -40,14 +40,14 @@ def clean(
             "reason of each row that it removes."
         )
     with database.writing(db) as con:
-        chosen, counts = (
-            [each.name for each in catalog.marked(catalog.select(con, datasets, collection))],
-            [],
-        )
+        chosen = _chosen(con, datasets, collection)
         if name == unchanged.RECIPE:
             unchanged.store_flipped_rows(con, chosen)
+        counts = []
         for dataset in track(chosen, "Cleansing"):
             views.build_recipe(con, dataset, name, own_sql)
+            if own_sql:
+                _check_columns(con, dataset, name)
             counts.append(_count_removed(con, dataset, name))
         query = "select dataset, rows from cleansing_summary where dataset in ? order by dataset"
         totals = scripts.frame(con, query, chosen)
@@ -63,14 +63,15 @@ def clean(
     )
 
 
+def _chosen(con: Connection, datasets: Names, collection: str | None) -> list[str]:
+    return [dataset.name for dataset in catalog.marked(catalog.select(con, datasets, collection))]
+
+
 def _stored_summary(datasets: Names, collection: str | None, db: Location) -> pl.DataFrame:
     """Ingest has built Gray's views, and opening the file brings them up to date."""
     with database.reading(db) as con:
-        names = [
-            dataset.name for dataset in catalog.marked(catalog.select(con, datasets, collection))
-        ]
         query = "from cleansing_summary where dataset in ? order by dataset"
-        summary = scripts.frame(con, query, names)
+        summary = scripts.frame(con, query, _chosen(con, datasets, collection))
     notes.gaps_left(summary)
     return summary
 
@@ -89,10 +90,14 @@ def _read_folder(folder: Path) -> tuple[str, str]:
     return name, "\n;\n".join(map(definitions.read, files))
 
 
-def _count_removed(con: Connection, dataset: str, recipe: str) -> pl.DataFrame:
+def _check_columns(con: Connection, dataset: str, recipe: str) -> None:
     removed = scripts.quoted(dataset, f"{recipe}_removed")
     if lacking := {"row_id", "stage", "reason"}.difference(con.sql(f"from {removed}").columns):
         raise DqError(f"The view {recipe}_removed lacks the column {min(lacking)}.")
+
+
+def _count_removed(con: Connection, dataset: str, recipe: str) -> pl.DataFrame:
+    removed = scripts.quoted(dataset, f"{recipe}_removed")
     counts = scripts.frame(con, scripts.text("datasets/removed_by_stage.sql"), removed)
     if counts["stage"].has_nulls():
         raise DqError(f"A row of {dataset}.{recipe}_removed has no stage. Give each row one.")

@@ -64,11 +64,16 @@ create macro column_names(source) as table
     select column_name from (describe select * from described) as names;
 
 create macro informative_columns(source) as table
-    select column_name from main.column_names(source)
+    -- The source may be dear to plan and to read, and is needed three times.
+    with held as materialized ( -- noqa: ST03
+        select * from query_table(source)
+    )
+
+    select column_name from main.column_names('held')
     where column_name not in (
-        select metric from main.constant_metrics(source)
+        select metric from main.constant_metrics('held')
         union
-        select metric from main.repeated_metrics(source)
+        select metric from main.repeated_metrics('held')
     );
 
 comment on macro table constant_metrics is -- noqa: PRS
