@@ -172,16 +172,16 @@ def test_functions_have_distinct_names_and_lie_within_their_file():
             assert row["number_of_lines"] <= row["last_line"] - row["first_line"] + 1, source
 
 
-@pytest.mark.parametrize("suite", ["nasa_integrity", "shepperd"])
-def test_damaged_and_real_functions_break_no_rule(tmp_path, suite):
+def test_damaged_and_real_functions_break_no_rule(empty):
     real = sorted(Path(dq.__file__).parent.glob("[a-d]*/*.py"))
     blobs = [*damaged_sources(1000), *((file.name, file.name, file.read_bytes()) for file in real)]
     functions = batches.of_functions(blobs)
     assert len(functions) > 2000
     rows = functions.select(*FUNCTION_METRICS, defective=pl.int_range(pl.len()) % 7 == 0)
-    dq.ingest(rows, name="mined", db=tmp_path / "a.duckdb")
-    results = dq.validate("mined", suite=suite, view="prepared", db=tmp_path / "a.duckdb")
-    assert results.filter(pl.col("status") != "pass")["rule"].to_list() == []
+    dq.ingest(rows, name="mined")
+    for suite in ("nasa_integrity", "shepperd"):
+        results = dq.validate("mined", suite=suite, view="prepared")
+        assert results.filter(pl.col("status") != "pass")["rule"].to_list() == []
 
 
 def test_batches_keep_order_and_schema_on_any_number_of_cores(monkeypatch):

@@ -1,6 +1,7 @@
 """Datasets, labels and metrics of a repository whose right answers are known by construction."""
 
 import os
+import shutil
 import subprocess
 from datetime import date
 from pathlib import Path
@@ -9,6 +10,8 @@ import pytest
 
 import dq
 from dq.mining import diffs, releases, rows, workflow
+
+pytestmark = pytest.mark.usefixtures("empty")
 
 
 def defective(dataset):
@@ -105,7 +108,7 @@ def test_mining_again_does_only_the_new_work(shop, monkeypatch):
     assert len(dq.load("shop_1_1", "folds")) == 4
 
     monkeypatch.undo()
-    dq.mine(shop, db=shop.path.parent / "afresh.duckdb")
+    dq.mine(shop, tag="v2.0", db=shop.path.parent / "afresh.duckdb")
     for query in ("from shop_2_0.raw", "from git_line_origins order by all"):
         twice, once = (dq.sql(query, db=shop.path.parent / f"{n}.duckdb") for n in ("dq", "afresh"))
         assert twice.equals(once)
@@ -113,6 +116,7 @@ def test_mining_again_does_only_the_new_work(shop, monkeypatch):
 
 def test_datasets_made_side_by_side_are_those_made_one_by_one(shop, monkeypatch):
     tags = ["v1.0", "v1.1-rc1", "v1.1", "v2.0"]
+    shutil.copy2("dq.duckdb", "apart.duckdb")
     together = dq.mine(shop, tag=tags, level="function")
     monkeypatch.setattr(workflow, "_ROWS_AT_ONCE", 1)
     assert dq.mine(shop, tag=tags, level="function", db="apart.duckdb").equals(together)

@@ -1,6 +1,7 @@
 import re
 import shlex
 import shutil
+from contextlib import chdir
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -12,13 +13,15 @@ from dq.cli import app
 
 
 @pytest.fixture(scope="module")
-def tour(tmp_path_factory, run):
+def tour(tmp_path_factory):
     """`dq demo`, run where the user has a database and keeps a file in the demo's folder."""
     home = tmp_path_factory.mktemp("demo")
     (home / "dq.duckdb").write_text("mine")
     (home / "dq-demo").mkdir()
     (home / "dq-demo/notes.txt").write_text("mine")
-    return SimpleNamespace(home=home, out=home / "dq-demo", printed=run("demo", cwd=home).stdout)
+    with chdir(home):
+        printed = CliRunner().invoke(app, "demo", catch_exceptions=False).stdout
+    return SimpleNamespace(home=home, out=home / "dq-demo", printed=printed)
 
 
 def test_the_demo_ends_with_a_report_and_says_where(tour):
