@@ -13,59 +13,71 @@ comparisons as (
     where len(common) > 1
 ),
 
-sampled as (
+readings as materialized (
     select
-        dataset,
-        common,
-        distinct_rows,
-        [list_position(metrics, metric) for metric in common] as positions,
-        unnest(modules, max_depth := 2)
+        metrics,
+        hash(common) as reading,
+        len(common) as compared,
+        [list_position(metrics, metric) for metric in common] as positions
+    from comparisons
+),
+
+sampled as (
+    select dataset, reading, compared, distinct_rows, positions, unnest(modules, max_depth := 2)
     from main.code_samples
-    inner join comparisons using (metrics)
+    inner join readings using (metrics)
 ),
 
 vectors as materialized (
     select
         dataset,
-        common,
-        list_select(cells, positions) as vector,
+        reading,
+        compared,
+        hash(reading, list_select(cells, positions)) as fingerprint,
+        any_value(list_select(cells, positions)) as vector,
         min(place) as place,
         min(place) <= least(ceil(any_value(distinct_rows) / 2), 1000) as is_large
     from sampled
-    group by dataset, common, vector
+    group by dataset, reading, compared, fingerprint
 ),
 
 -- Rows spliced from two of a like size show how many would match by chance. Splicing loosens
 -- the ties between metrics, so it shows too few: they count three times.
-sought as (
+spliced as materialized (
     select
         dataset,
-        common,
-        count(*) over (partition by dataset, common) as large_rows,
-        lead(vector, 1, []) over (partition by dataset, common order by place) as next_vector,
-        unnest([
-            hash(common, vector),
-            hash(common, [case when i % 2 = 0 then next_vector[i] else c end for c, i in vector])
-        ]) as fingerprint,
-        unnest([true, false]) as is_real
+        compared,
+        fingerprint,
+        count(*) over (partition by dataset, reading) as large_rows,
+        lead(vector, 1, []) over (partition by dataset, reading order by place) as next_vector,
+        reading,
+        vector
     from vectors
     where is_large
+),
+
+sought as (
+    select dataset, reading, compared, large_rows, fingerprint, 1 as is_real from spliced
+    union all
+    select
+        dataset, reading, compared, large_rows,
+        hash(reading, [case when i % 2 = 0 then next_vector[i] else c end for c, i in vector]),
+        0 as is_real
+    from spliced
 ),
 
 matches as (
     select
         sought.dataset,
         vectors.dataset as related,
-        sought.common,
+        sought.compared,
         any_value(large_rows) as large_rows,
-        count(*) filter (where is_real) as shared,
-        count(*) filter (where not is_real) as by_chance
+        sum(is_real)::bigint as shared,
+        count(*) - shared as by_chance
     from sought
     inner join vectors
-        on
-            fingerprint = hash(vectors.common, vectors.vector)
-            and sought.dataset <> vectors.dataset
-    group by all
+        on sought.fingerprint = vectors.fingerprint and sought.dataset <> vectors.dataset
+    group by sought.dataset, vectors.dataset, sought.reading, sought.compared
 )
 
 select matches.dataset, related, shared, shared = large_rows as is_contained
@@ -73,7 +85,7 @@ from matches
 inner join main.code_samples as ours on matches.dataset = ours.dataset
 inner join main.code_samples as theirs on related = theirs.dataset
 where
-    len(common) = len(list_intersect(ours.metrics, theirs.metrics))
+    compared = len(list_intersect(ours.metrics, theirs.metrics))
     and shared - 3 * by_chance >= greatest(
         3, least(8, large_rows / 2), least(large_rows, theirs.distinct_rows / 2) / 20
     );
