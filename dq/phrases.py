@@ -1,7 +1,7 @@
 """Pieces of the sentences in notes and errors."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import PureWindowsPath
 
 _HEADINGS = {
@@ -79,6 +79,15 @@ def listed(names: Sequence[str], most: int = 20) -> str:
     if len(names) > most + 1:
         return some(names, most)
     return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
+def in_order(names: Iterable[str]) -> list[str]:
+    """Sorted as a reader would, with a run of digits as a number.
+
+    >>> in_order(["io_2_19_0", "io_2_2", "io"])
+    ['io', 'io_2_2', 'io_2_19_0']
+    """
+    return sorted(names, key=lambda name: (re.sub(r"\d+", lambda n: n[0].zfill(20), name), name))
 
 
 def synthetic(datasets: Sequence[str]) -> str:

@@ -1,15 +1,11 @@
-"""The tables that the checks read, which `sql/audit/measures/start.sql` begins.
-
-Datasets that have the same metrics are read as one batch: binding a query costs more than running
-it on a small dataset.
-"""
+"""The tables that the checks read, which `sql/audit/measures/start.sql` begins."""
 
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
+from functools import partial
 from math import isfinite
 
 import duckdb
@@ -19,12 +15,12 @@ from threadpoolctl import threadpool_limits
 
 from dq.auditing import matrices
 from dq.auditing.matrices import SampleMeasures
-from dq.database import Connection, definitions, memory, scripts, views
-from dq.database.connection import MEMORY, second_connection
+from dq.database import Connection, batches, memory, parallel, scripts
+from dq.database.batches import Batch
+from dq.database.connection import MEMORY
 from dq.database.scripts import quoted
 from dq.leakage import unchanged
-from dq.progress import track
-from dq.validation import suites
+from dq.validation import rule_views, suites
 
 SUITES = {
     "shepperd": {"halstead_content", "essential_complexity"},
@@ -37,82 +33,60 @@ SUITES = {
 }
 """A suite fits a dataset that has two of its signs, or any dataset if it has none."""
 
-_SCHEMA, _RULE_VIEWS = quoted(MEMORY, "dq audit"), quoted(MEMORY, "dq audit rules")
-_MOST_CELLS_HELD = 20_000_000
+_SCHEMA = quoted(MEMORY, "dq audit")
 _SAMPLED_ROWS, _SAMPLED_CELLS = 10_000, 2_000_000
-_COMPARISONS_SCHEMA = pl.Schema(
-    dict.fromkeys(("dataset", "related", "comparison"), pl.String) | {"metrics": pl.List(pl.String)}
-)
 
 
-@dataclass
-class _Batch:
-    name: str
-    metrics: list[str]
-    datasets: dict[str, int] = field(default_factory=dict)
-    """Each with the number that is added to its row ids."""
-    cells: int = 0
+@dataclass(frozen=True)
+class _Measured:
+    batch: Batch
+    """As it is now held."""
+    samples: dict[str, SampleMeasures]
 
 
 @contextmanager
 def measured(con: Connection, datasets: list[str]) -> Iterator[None]:
     """Within the block, unqualified names are the measures of these and related datasets."""
     [(database,)] = con.sql("select current_database()").fetchall()
-    con.execute(f"create schema {_SCHEMA}; create schema {_RULE_VIEWS}")
+    con.execute(f"create schema {_SCHEMA}")
     try:
         _enter(con, database)
         con.execute(_script("start"))
-        batches = _batches(con, datasets)
-        with memory.spilling_early(con, max(len(batch.metrics) for batch in batches)):
-            _measure(con, database, datasets, batches)
+        con.execute(_script("pairs"))
+        kin = con.execute("select related from pairs where dataset in ?", [datasets]).fetchall()
+        con.execute(f"use {quoted(database)}")
+        read = batches.of(
+            con,
+            sorted(set(datasets).union(*kin)),
+            # That suite asks what was never measured in a whole dataset.
+            is_alone=lambda metrics: "nasa_integrity" in _fitting(metrics),
+        )
+        with memory.spilling_early(con, max(len(batch.metrics) for batch in read)):
+            _measure(con, database, datasets, read)
             yield
     finally:
         with suppress(duckdb.Error):  # An aborted transaction refuses it.
-            con.execute(f"use {quoted(database)}")
-            con.execute(f"drop schema {_RULE_VIEWS} cascade; drop schema {_SCHEMA} cascade")
+            con.execute(f"use {quoted(database)}; drop schema {_SCHEMA} cascade")
 
 
-def _enter(con: Connection, database: str, *first: str) -> None:
+def _enter(con: Connection, database: str) -> None:
     """From here on, a dataset's views need the name of their database too."""
-    con.execute("set search_path = ?", [",".join([*first, _SCHEMA, quoted(database, "main")])])
+    con.execute("set search_path = ?", [f"{_SCHEMA},{quoted(database, 'main')}"])
 
 
-@contextmanager
-def _second_thread(con: Connection) -> Iterator[tuple[Executor, Connection]]:
-    """Neither DuckDB nor BLAS can share out work on small tables, so two steps run at a time."""
-    with threadpool_limits(1, "blas"), second_connection(con) as other:
-        thread = ThreadPoolExecutor(1)
-        try:
-            yield thread, other
-        finally:
-            thread.shutdown(cancel_futures=True)
-
-
-def _measure(con: Connection, database: str, datasets: list[str], batches: list[_Batch]) -> None:
+def _measure(con: Connection, database: str, datasets: list[str], read: list[Batch]) -> None:
     loaded = {name: suites.load(name) for name in SUITES}
-    breaking: list[Future[None]] = []
-    sampling: list[Future[dict[str, SampleMeasures]]] = []
-
-    def read(some: list[_Batch]) -> None:
-        for batch in track(some, "Auditing") if some else ():
-            _read(con, database, batch)
-            if batch.metrics:
-                breaking.append(thread.submit(_break_rules, other, database, batch, loaded))
-                sampling.append(thread.submit(matrices.measure_each, _sample(con, batch)))
-
-    with _second_thread(con) as (thread, other):
-        _enter(other, database)
-        pairing = thread.submit(other.execute, _script("pairs"))
-        read(batches)
-        pairing.result()
-        kin = scripts.frame(con, "select related from pairs where dataset in ?", datasets)
-        others = _batches(con, [*{*kin["related"]} - {*datasets}], len(datasets))
-        read(others)
-        _compare_labels(con, database, datasets)
-        _compare_modules(con, database, datasets, batches + others)
-        samples = {name: each for done in sampling for name, each in done.result().items()}
-        for done in breaking:
-            done.result()
+    # BLAS gains nothing from threads of its own on such small matrices.
+    with threadpool_limits(1, "blas"), parallel.connections(con, len(read)) as connections:
+        for connection in connections:
+            _enter(connection, database)
+        measure = partial(_measure_batch, loaded=loaded)
+        done = parallel.each(
+            connections, measure, batches.dealt(read, len(connections)), "Auditing"
+        )
+    samples = {name: sample for each in done for name, sample in each.samples.items()}
+    _compare_labels(con, database, datasets)
+    _compare_modules(con, datasets, [each.batch for each in done])
     _hold(con, "rules", _rules(loaded))
     _record_samples(con, samples)
     _count_extremes(con, database, samples)
@@ -120,64 +94,33 @@ def _measure(con: Connection, database: str, datasets: list[str], batches: list[
     con.execute(_script("broken"))
 
 
-def _batches(con: Connection, datasets: list[str], numbered: int = 0) -> list[_Batch]:
-    """`numbered` is how many datasets are in other batches."""
-    batches: list[_Batch] = []
-    unfilled: dict[tuple[str, ...], _Batch] = {}
-    shapes = con.execute(_script("shapes"), [datasets]).fetchall() if datasets else []
-    for number, (name, metrics, rows) in enumerate(shapes, start=numbered):
-        batch, cells = unfilled.get(tuple(metrics)), rows * len(metrics)
-        # That suite asks what was never measured in a whole dataset.
-        is_alone = "nasa_integrity" in _fitting(metrics)
-        if is_alone or not batch or batch.cells + cells > _MOST_CELLS_HELD:
-            batch = unfilled[tuple(metrics)] = _Batch(f"batch_{number}", metrics)
-            batches.append(batch)
-        batch.datasets[name] = number << 32
-        batch.cells += cells
-    # The largest first, so that the second thread is not left with them at the end.
-    return sorted(batches, key=lambda batch: -batch.cells)
-
-
-def _read(con: Connection, database: str, batch: _Batch) -> None:
-    """A batch too large to hold is read from the file each time."""
-
-    def union(columns: str, view: str) -> str:
-        return " union all ".join(
-            f"select {ConstantExpression(name)} as {quoted('its dataset')}, "
-            f"row_id + {offset} as row_id, {columns} from {quoted(database, name, view)}"
-            for name, offset in batch.datasets.items()
-        )
-
-    columns = ", ".join(map(quoted, (*batch.metrics, "defective")))
+def _measure_batch(con: Connection, batch: Batch, loaded: dict[str, suites.Suite]) -> _Measured:
+    """Add to the measures of modules, metrics and rules."""
+    number = min(batch.offsets.values())
+    rows, names = f"{_SCHEMA}.rows_{number}", f"{_SCHEMA}.names_{number}"
     con.execute(
-        f"create {'table' if batch.cells <= _MOST_CELLS_HELD else 'view'} {batch.name} as "
-        f"{union(columns, 'prepared')};"
-        f"create or replace view batch as from {batch.name};"
-        f"create or replace table names as {union('module, time', 'modules')}"
+        f"create {batches.kind(batch)} {rows} as {batch.rows};"
+        f"create {batches.kind(batch)} {names} as {batch.modules}"
     )
-    con.execute(_script("modules"))
-    if batch.metrics:
-        con.execute(_script("metrics"), [batch.metrics])
+    held = replace(batch, rows=f"from {rows}", modules=f"from {names}")
+    _run(con, "modules", rows, names)
+    if not batch.metrics:
+        return _Measured(held, {})
+    _run(con, "metrics", rows)
     gaps = "select 1 from metrics where gaps > 0 and dataset in ?"
-    if con.execute(gaps, [[*batch.datasets]]).fetchall():
-        con.execute("insert into gappy_rows from main.rows_with_gaps('batch')")
+    if con.execute(gaps, [[*batch.offsets]]).fetchall():
+        con.execute("insert into gappy_rows from main.rows_with_gaps(?)", [rows])
 
+    prepared = f'(select * exclude ("its dataset") from {rows})'
+    with rule_views.shipped(con, f"dq audit {number}", prepared) as schema:
+        for name in _fitting(batch.metrics):
+            con.execute(
+                f"create or replace view ruled as from {rule_views.name(loaded[name], schema)}"
+            )
+            _run(con, "breaches", name, [*batch.offsets], [*batch.offsets.values()])
 
-def _break_rules(
-    con: Connection, database: str, batch: _Batch, loaded: dict[str, suites.Suite]
-) -> None:
-    """Rule views read `prepared`, so they are made anew over the batch."""
-    _enter(con, database, _RULE_VIEWS)
-    rows = f'select * exclude ("its dataset") from {_SCHEMA}.{batch.name}'
-    con.execute(f"create or replace view prepared as {rows}")
-    for name in _fitting(batch.metrics):
-        if loaded[name].is_of_macro:
-            con.execute(f"create or replace view {name} as from main.{name}('prepared')")
-        else:
-            needed = scripts.joined(f"{views.RULES}/{view}.sql" for view in ("gray_rules", name))
-            for statement, _ in definitions.parse(needed, name).statements:
-                con.execute(statement.replace("create view", "create or replace view", 1))
-        con.execute(_script("breaches"), [name, [*batch.datasets], [*batch.datasets.values()]])
+    most = min(_SAMPLED_ROWS, _SAMPLED_CELLS // len(batch.metrics))
+    return _Measured(held, matrices.measure_each(scripts.frame(con, _script("sample"), rows, most)))
 
 
 def _fitting(metrics: list[str]) -> list[str]:
@@ -198,11 +141,6 @@ def _rules(loaded: dict[str, suites.Suite]) -> pl.DataFrame:
         for name, suite in loaded.items()
         for rule in suite.rules
     )
-
-
-def _sample(con: Connection, batch: _Batch) -> pl.DataFrame:
-    rows = min(_SAMPLED_ROWS, _SAMPLED_CELLS // len(batch.metrics))
-    return scripts.frame(con, _script("sample"), batch.metrics, rows)
 
 
 def _record_samples(con: Connection, samples: dict[str, SampleMeasures]) -> None:
@@ -242,34 +180,27 @@ def _count_extremes(con: Connection, database: str, samples: dict[str, SampleMea
 def _compare_labels(con: Connection, database: str, datasets: list[str]) -> None:
     query = "select dataset, column_name from main.column_roles where role = 'second label'"
     for dataset, column in con.execute(f"{query} and dataset in ?", [datasets]).fetchall():
-        con.execute(_script("second_labels"), [dataset, column, quoted(database, dataset, "raw")])
+        _run(con, "second_labels", dataset, column, quoted(database, dataset, "raw"))
 
 
-def _compare_modules(
-    con: Connection, database: str, datasets: list[str], batches: list[_Batch]
-) -> None:
+def _compare_modules(con: Connection, datasets: list[str], held: list[Batch]) -> None:
     query = "select dataset, related from pairs where have_names and dataset in ?"
-    pairs = con.execute(query, [datasets]).fetchall()
-    con.execute(f"use {quoted(database)}")
-    rows = [
-        (each.dataset, each.related, comparison, metrics)
-        for each in unchanged.comparisons(con, pairs)
-        for comparison, metrics in (("own", each.own), ("not_of_history", each.not_of_history))
-        if metrics
-    ]
-    _enter(con, database)
-    _hold(con, "comparisons", pl.DataFrame(rows, _COMPARISONS_SCHEMA, orient="row"))
-    compared: dict[tuple[str, ...], set[str]] = defaultdict(set)
-    for dataset, related, _, metrics in rows:
-        compared[metrics] |= {dataset, related}
-    for metrics, names in compared.items():
-        holders = (f"from {each.name}" for each in batches if names & each.datasets.keys())
-        con.execute(f"create or replace view batch as {' union all by name '.join(holders)}")
-        con.execute(_script("unchanged"), [[*metrics], sorted(names)])
+    if pairs := con.execute(query, [datasets]).fetchall():
+        names = set().union(*pairs)
+        with unchanged.named_modules(con, [b for b in held if names & b.offsets.keys()]) as modules:
+            compared = modules.comparisons(pairs).unpivot(
+                index=["dataset", "related"], variable_name="comparison", value_name="metrics"
+            )
+            con.from_arrow(compared).insert_into(f"{_SCHEMA}.comparisons")
+            modules.same(compared).select("* exclude (module)").insert_into(f"{_SCHEMA}.unchanged")
 
 
 def _hold(con: Connection, table: str, rows: pl.DataFrame) -> None:
     con.from_arrow(rows).to_table(f"{_SCHEMA}.{table}")
+
+
+def _run(con: Connection, name: str, *params: object) -> None:
+    scripts.rows(con, f"audit/measures/{name}.sql", *params)
 
 
 def _script(name: str) -> str:

@@ -50,13 +50,13 @@ def audit(
 
     with database.reading(db) as con:
         names = [each.name for each in catalog.to_judge(con, datasets, collection)]
-        found = findings.compute(con, names)
-        [(data_version,)] = con.sql("select main.data_version()").fetchall()
+        audited = findings.compute(con, names)
+        found = audited.found
         if file:
             _write_failures(con, found, file, replace)
     try:
         with database.writing(db) as con:
-            findings.store(con, names, found, data_version)
+            findings.store(con, audited)
     except LockedError as error:
         notes.not_stored(error)
     notes.conclusion(found, names)
@@ -94,7 +94,7 @@ def _of_files(given: Any, is_frame: bool, failures: Path | None, replace: bool) 
         names = ingestion.read_together(con, given, "frame" if is_frame else None)
         notes.labels(scripts.frame(con, "select dataset, label from main.datasets order by all"))
         catalog.marked(catalog.described(con, names))
-        found = findings.compute(con, names)
+        found = findings.compute(con, names).found
         if failures:
             for name in names:
                 views.build_rules(con, name)

@@ -118,18 +118,26 @@ def one(con: Connection, name: str) -> Dataset:
 
 def view(con: Connection, dataset: str, name: str, *, needs_label: bool = True) -> str:
     """The quoted name of a dataset's view. With `needs_label`, it has `row_id` and `defective`."""
-    qualified = scripts.quoted(dataset, name)
+    view_columns(con, dataset, name, needs_label=needs_label)
+    return scripts.quoted(dataset, name)
+
+
+def view_columns(
+    con: Connection, dataset: str, name: str, *, needs_label: bool = True
+) -> dict[str, str]:
+    """The type of each column of a dataset's view, checked as by `view`."""
     try:
-        columns = con.sql(f"from {qualified}").columns
+        rows = con.sql(f"from {scripts.quoted(dataset, name)}")
     except duckdb.CatalogException as error:
         raise _no_view(con, dataset, name) from error
+    columns = dict(zip(rows.columns, map(str, rows.types), strict=True))
     for column in ("row_id", "defective") if needs_label else ():
         if column not in columns:
             raise DqError(
                 f"{dataset}.{name} has no column {column}. This needs a view of modules with "
                 "their metrics and label, such as prepared or clean."
             )
-    return qualified
+    return columns
 
 
 def with_identifiers(con: Connection, dataset: str, source: str) -> str:

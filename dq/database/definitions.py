@@ -84,7 +84,7 @@ def create(con: Connection, schema: str, part: str, sql: str, *, keep_sql: bool 
     with scripts.using(con, schema):
         for statement, kinds in statements:
             try:
-                con.execute(statement if keep_sql else _unbound(statement))
+                con.execute(statement if keep_sql else unbound(statement))
             except (duckdb.BinderException, duckdb.CatalogException) as error:
                 failure = error
                 break
@@ -98,7 +98,7 @@ def create(con: Connection, schema: str, part: str, sql: str, *, keep_sql: bool 
 
 
 @cache
-def _unbound(statement: str) -> duckdb.Statement:
+def unbound(statement: str) -> duckdb.Statement:
     """DuckDB binds a view each time that it is read. Binding it now too would only check it."""
     return scripts.parsed(re.sub(r"^(create view \w+) ", r"\1 with (defer_binding) ", statement))
 

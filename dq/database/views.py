@@ -1,6 +1,7 @@
 """Everything that dq derives from a dataset's `prepared` view."""
 
 import json
+from collections.abc import Sequence
 from functools import cache
 from itertools import dropwhile
 from posixpath import dirname
@@ -121,17 +122,26 @@ def assign_folds(
     con: Connection, name: str, view: str, folds: int, repeats: int, seed: int, split: str
 ) -> None:
     """Store leak-free folds of a view as the dataset's `folds` table, with their settings."""
-    _drop_folds(con, name)
+    asked = [folds] if split == "forward" else [folds, repeats, seed]
+    query, source = scripts.text(f"folds/store_{split}.sql"), scripts.quoted(name, view)
     with scripts.using(con, name):
-        settings = [folds] if split == "forward" else [folds, repeats, seed]
-        con.execute(
-            scripts.text(f"folds/store_{split}.sql"), [scripts.quoted(name, view), *settings]
-        )
-        con.execute("comment on table folds is 'The leak-free fold of each row, as last assigned'")
-    con.execute(
-        "insert into main.fold_settings values (?, ?, ?, ?, ?, ?)",
-        [name, view, folds, repeats, seed, split],
-    )
+        store_folds(con, name, query, [source, *asked], (view, folds, repeats, seed, split))
+
+
+def store_folds(
+    con: Connection,
+    name: str,
+    query: str,
+    params: Sequence[object],
+    settings: tuple[str, int, int, int, str],
+) -> None:
+    """As `assign_folds`, from a query that gives what those `settings` would."""
+    table = scripts.quoted(name, "folds")
+    _drop_folds(con, name)
+    con.execute(f"create table {table} as {query}", params)
+    con.execute(f"comment on table {table} is 'The leak-free fold of each row, as last assigned'")
+    record = scripts.parsed("insert into main.fold_settings values (?, ?, ?, ?, ?, ?)")
+    con.execute(record, [name, *settings])
 
 
 def checksum(con: Connection, name: str) -> str:

@@ -7,7 +7,7 @@ from typing import Any
 import polars as pl
 
 from dq import database, exporting, ingestion, outputs, readers
-from dq.database import Connection, Location, catalog, scripts, views
+from dq.database import Connection, Location, batches, catalog, scripts, views
 from dq.database.scripts import quoted
 from dq.errors import DqError
 from dq.leakage import unchanged
@@ -42,7 +42,7 @@ def check(
     with database.scratch() as con:
         _bring(con, "train", train, view, db, with_raw=False)
         _bring(con, "test", test, view, db, with_raw=unseen is not None)
-        counts = count_seen(con, "train", "test", view)
+        counts = _count_seen(con, "train", "test", view)
         if not counts:
             raise DqError(
                 f"{train} and {test} have no metric in common, so they cannot be compared."
@@ -55,7 +55,7 @@ def check(
     return pl.DataFrame([{"train": Path(train).name, "test": Path(test).name, **counts}], SCHEMA)
 
 
-def count_seen(con: Connection, train: str, test: str, view: str) -> dict[str, Any] | None:
+def _count_seen(con: Connection, train: str, test: str, view: str) -> dict[str, Any] | None:
     """How many rows of a view of `test` are in that of `train`, on the metrics that they share.
 
     `seen` is equality in metrics and label, `seen_metrics` in metrics alone, and `unchanged` in the
@@ -73,12 +73,13 @@ def count_seen(con: Connection, train: str, test: str, view: str) -> dict[str, A
         con.execute(f"create or replace temp view {quoted(name)} as {rows}")
     marking = f'create or replace temp table "dq split" as {scripts.text("overlap/split.sql")}'
     con.execute(marking, [quoted("dq train"), quoted("dq test")])
-    [code] = unchanged.comparisons(con, [(test, train)], view, among=shared)
-    same = unchanged.modules(con, code, code.not_of_history, view)
+    with unchanged.named_modules(con, batches.of(con, [train, test], view)) as modules:
+        code = modules.comparisons([(test, train)]).rename({"not_of_history": "metrics"})
+        same = modules.same(code.drop("own")).select("row_id").pl()
     con.register("dq unchanged", same)
     [counts] = scripts.frame(con, scripts.text("overlap/split_counts.sql")).to_dicts()
     is_named = con.sql(f"select count(module) from {quoted(test, 'modules')}").fetchall() != [(0,)]
-    can_tell = is_named and code.not_of_history
+    can_tell = is_named and len(code["metrics"][0])
     return {"metrics": metrics, **counts, "unchanged": len(same) if can_tell else None}
 
 

@@ -1,18 +1,19 @@
 """Seen data: how many test rows plain stratified folds also put in the training set."""
 
 import os
+from functools import partial
 from pathlib import Path
 
 import polars as pl
 
 from dq import database, defaults
-from dq.database import Connection, Location, catalog
+from dq.database import Connection, Location, batches, catalog, parallel
+from dq.database.batches import Batch
 from dq.database.catalog import Names
 from dq.errors import DqError
-from dq.leakage import given_split
+from dq.leakage import given_split, groups
 from dq.leakage.folds import check_settings, describe_stored
 from dq.notes import leakage as notes
-from dq.progress import track
 from dq.spelling import option
 
 _SHARES = ("repeated", "seen", "expected", "seen_metrics", "stored_folds")
@@ -51,45 +52,39 @@ def overlap(
         return given_split.check(train, test, view, Path(unseen) if unseen else None, replace, db)
 
     check_settings(folds, repeats, seed)
-    records = []
     with database.reading(db) as con:
-        stored = con.sql("select dataset, view_name from main.fold_settings").fetchall()
-        for dataset in track(
-            catalog.marked(catalog.select(con, datasets, collection)), "Counting seen data"
-        ):
-            source = catalog.view(con, dataset.name, view)
-            record = {"dataset": dataset.name, **_seen_data(con, source, folds, repeats, seed)}
-            if record["seen_percent"] is None:
-                notes.no_rows(dataset.name, view)
-            if (dataset.name, view) in stored:
-                described = describe_stored(con, dataset.name, source)
-                record["stored_folds_percent"] = described["seen_percent"].item()
-            records.append(record)
-    return pl.DataFrame(records, SCHEMA)
+        names = [each.name for each in catalog.marked(catalog.select(con, datasets, collection))]
+        query = "select dataset from main.fold_settings where view_name = ?"
+        stored = {name for (name,) in con.execute(query, [view]).fetchall()}
+        read = batches.of(con, names, view)
+        count = partial(_shares, stored=stored, folds=folds, repeats=repeats, seed=seed)
+        with parallel.connections(con, len(read)) as connections:
+            found = parallel.each(
+                connections, count, batches.dealt(read, len(connections)), "Counting seen data"
+            )
+    shares = pl.concat([pl.DataFrame(schema=SCHEMA), *found], how="diagonal")
+    shares = pl.DataFrame({"dataset": names}).join(shares, "dataset", "left", maintain_order="left")
+    for name in shares.filter(pl.col("seen_percent").is_null())["dataset"]:
+        notes.no_rows(name, view)
+    return shares
 
 
-def _seen_data(
-    con: Connection, source: str, folds: int, repeats: int, seed: int
-) -> dict[str, float | None]:
-    """All None if the view has no rows."""
-    # With its group for its only metric, a row has the twins that it had.
-    [(rows,)] = con.execute(
-        "create or replace temp table dq_groups as from main.row_groups(?)", [source]
-    ).fetchall()
-    [(repeated, expected)] = con.execute(
-        "from main.expected_seen_data('dq_groups', ?)", [folds]
-    ).fetchall()
-    batch = max(1, _ROWS_SORTED_AT_ONCE // max(rows, 1))
-    seen = in_metrics = 0.0
-    for done in range(0, repeats if rows else 0, batch):
-        count = min(batch, repeats - done)
-        query = "from main.seen_data('dq_groups', ?, ?, ?, done := ?)"
-        [(with_label, without)] = con.execute(query, [folds, count, seed, done]).fetchall()
-        seen += with_label * count / repeats
-        in_metrics += without * count / repeats
-    return {
-        "repeated_percent": repeated,
-        "seen_percent": seen if rows else None,
-        "expected_percent": expected,
-        "seen_metrics_percent": in_metrics if rows else None,
-    }
+def _shares(
+    con: Connection, batch: Batch, *, stored: set[str], folds: int, repeats: int, seed: int
+) -> pl.DataFrame:
+    """A row for each dataset of the batch that has any. Those `stored` have folds of this view."""
+    at_once = max(1, _ROWS_SORTED_AT_ONCE // max(groups.hold(con, batch), 1))
+    query, parts = "from main.seen_by_dataset(?, ?, ?, ?, done := ?)", []
+    for done in range(0, repeats, at_once):
+        count = min(at_once, repeats - done)
+        part = groups.ask(con, batch, query, groups.TABLE, folds, count, seed, done)
+        parts.append(part.with_columns(pl.exclude("dataset") * count / repeats))
+    shares = groups.expected_seen_data(con, batch, folds).join(
+        pl.concat(parts).group_by("dataset").sum(), "dataset"
+    )
+    if with_folds := sorted(stored.intersection(batch.offsets)):
+        measured = describe_stored(con, batch, with_folds)
+        shares = shares.join(
+            measured.select("dataset", stored_folds_percent="seen_percent"), "dataset", "left"
+        )
+    return shares

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from dq.phrases import listed
+from dq.phrases import counted, listed
 from dq.progress import closing_log, log
 from dq.spelling import option
 
@@ -24,6 +24,19 @@ def split_leaks(seen: int, unchanged: int | None) -> None:
             "%d test modules are unchanged in their code: the training set has each under the same "
             "name, with the same code metrics.",
             unchanged,
+        )
+
+
+def no_folds(datasets: Sequence[str], folds: int, *, lack_time: bool) -> None:
+    if datasets:
+        too_few = f"under {folds} distinct rows of metrics. Ask for fewer with {option('folds')}"
+        reason = "no time for its rows" if lack_time else too_few
+        closing_log.warning(
+            "Skipped %s (%s): %s has %s.",
+            counted(len(datasets), "dataset"),
+            listed(datasets, most=10),
+            "each" if len(datasets) > 1 else "it",
+            reason,
         )
 
 

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import cached_property
 
 from dq.database import Connection, catalog, scripts
 from dq.database.connection import FILE
@@ -23,17 +24,36 @@ class Nameable:
     """The columns of one view of one dataset."""
 
     con: Connection
+    dataset: str
     view: str
     rows: str
     """The view under dq's names. For `raw` that is `prepared`, which has the same rows."""
     raw: str
     in_view: dict[str, Place]
-    in_file: dict[str, Place]
-    """In the file's order. A metric has the view's values, and is gone if the view dropped it."""
-    dropped: frozenset[str]
-    """Both names of each metric that the view dropped."""
-    has_types: bool
-    """Whether the file declared its types, as Parquet and frames do."""
+
+    @cached_property
+    def _file_columns(self) -> list[tuple[str, str | None, bool, bool]]:
+        return scripts.rows(self.con, "validation/file_columns.sql", self.dataset, self.raw)
+
+    @cached_property
+    def in_file(self) -> dict[str, Place]:
+        """In the file's order. A metric has the view's values, unless the view dropped it."""
+        return {
+            name: self.in_view[metric] if metric and is_number else Place(self.raw, name)
+            for name, metric, is_number, _ in self._file_columns
+            if not metric or metric in self.in_view
+        }
+
+    @cached_property
+    def dropped(self) -> set[str]:
+        """Both names of each metric that the view dropped."""
+        metrics = ((name, metric) for name, metric, *_ in self._file_columns if metric)
+        return {name for both in metrics if both[1] not in self.in_view for name in both}
+
+    @property
+    def has_types(self) -> bool:
+        """Whether the file declared its types, as Parquet and frames do."""
+        return self._file_columns[0][-1]
 
     @property
     def names(self) -> set[str]:
@@ -83,17 +103,9 @@ class Nameable:
 def of_view(con: Connection, dataset: str, view: str) -> Nameable:
     view = view.lower()
     # In full, as a rule view may be made in another database.
-    rows = f"{scripts.quoted(FILE)}.{catalog.view(con, dataset, under_dq_names(view))}"
-    raw = scripts.quoted(FILE, dataset, RAW)
-    in_view = {name: Place(rows, name) for name in con.sql(f"from {rows}").columns}
-    in_file, dropped = {}, set()
-    described = con.execute(scripts.text("validation/file_columns.sql"), [dataset]).fetchall()
-    for name, metric, is_number, _ in described:
-        if metric and metric not in in_view:
-            dropped |= {name, metric}
-        else:
-            in_file[name] = in_view[metric] if metric and is_number else Place(raw, name)
-    return Nameable(con, view, rows, raw, in_view, in_file, frozenset(dropped), described[0][-1])
+    rows, raw = (scripts.quoted(FILE, dataset, name) for name in (under_dq_names(view), RAW))
+    names = catalog.view_columns(con, dataset, under_dq_names(view))
+    return Nameable(con, dataset, view, rows, raw, {name: Place(rows, name) for name in names})
 
 
 def under_dq_names(view: str) -> str:

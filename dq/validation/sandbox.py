@@ -2,18 +2,19 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
+from functools import cache
 
 import duckdb
 
 from dq import database
-from dq.database import Connection, Location, definitions, scripts, views
+from dq.database import Connection, Location, definitions, scripts
 from dq.database.connection import FILE, MEMORY
 from dq.errors import DqError
+from dq.validation import rule_views
 from dq.validation.columns import RAW, Nameable, under_dq_names
 from dq.validation.suites import Suite
 
-_SHIPPED, _OWN = scripts.quoted(MEMORY, "dq rules"), scripts.quoted(MEMORY, "own rules")
 _ABSENT = re.compile(r'(?:Referenced column|does not have a column named) "([^"]+)"')
 
 
@@ -23,14 +24,15 @@ def confined(db: Location) -> Iterator[Connection]:
     with database.reading(db) as con:
         con.execute(
             "set autoload_known_extensions = false; set enable_external_access = false; "
-            "set lock_configuration = true"
+            "set allowed_configs = ['enable_progress_bar']; set lock_configuration = true"
         )
         yield con
 
 
-def check_is_one_query(con: Connection, sql: str) -> None:
+@cache
+def check_is_one_query(sql: str) -> None:
     """Refuse all but a single `select`: DuckDB lets other statements reach the database's files."""
-    statements = con.extract_statements(sql)
+    statements = duckdb.extract_statements(sql)
     if [statement.type for statement in statements] != [duckdb.StatementType.SELECT]:
         raise DqError("A rule must be a single select.")
 
@@ -43,55 +45,46 @@ def absent_column(error: Exception) -> str | None:
 
 def for_the_shell(query: str | None) -> str | None:
     """A rule's query as it runs on the database file, unless it needs a view made in memory."""
-    if not query or _SHIPPED in query or _OWN in query:
+    if not query or scripts.quoted(MEMORY) in query or rule_views.COPY in query:
         return None
     return query.replace(f"{scripts.quoted(FILE)}.", "")
 
 
 @contextmanager
-def batch(suite: Suite, dataset: str, columns: Nameable) -> Iterator[str]:
-    """Yield the name of what `{batch}` stands for.
+def batch(suite: Suite, columns: Nameable, copy: str | None) -> Iterator[str]:
+    """Yield the name of what `{batch}` stands for. `copy` has the same rows, if it is given."""
+    con, dataset, view = columns.con, columns.dataset, under_dq_names(columns.view)
+    if not suite.rule_view:
+        yield scripts.quoted(dataset, columns.view)
+    elif suite.is_of_macro or (view == "prepared" and not suite.own_sql):
+        yield rule_views.name(suite, scripts.quoted(dataset), view)
+    elif copy:
+        yield copy
+    else:
+        is_late = view != "prepared"
+        with rule_views.shipped(con, f"rules of {dataset}", columns.rows, copy=is_late) as shipped:
+            con.execute(f"create view {RAW} as from {columns.raw}")
+            own = _own(suite, columns, f"{shipped}.prepared")
+            with own if suite.own_sql else nullcontext(shipped) as schema:
+                yield rule_views.name(suite, schema)
 
-    Rule views read `prepared`. To check another view, they are made anew in a schema in memory,
-    where that view's rows go by the name `prepared`.
+
+@contextmanager
+def _own(suite: Suite, columns: Nameable, prepared: str) -> Iterator[str]:
+    """Yield the schema of the suite's own views.
+
+    Their `prepared` gains the file's columns as they ask for them, so `*` takes in no others.
     """
-    con, is_prepared = columns.con, under_dq_names(columns.view) == "prepared"
-    if suite.is_of_macro:
-        source = duckdb.ConstantExpression(scripts.quoted(dataset, under_dq_names(columns.view)))
-        yield f"main.{suite.rule_view}({source})"
-        return
-    if not suite.rule_view or (is_prepared and not suite.own_sql):
-        yield scripts.quoted(dataset, suite.rule_view or columns.view)
-        return
-
-    # Rules read their source several times, and later stages are costly to compute.
-    kind = "view" if is_prepared else "table"
-    con.execute(f"create schema {_SHIPPED}; create schema {_OWN}")
-    try:
-        con.execute(f"create {kind} {_SHIPPED}.prepared as from {columns.rows}")
-        con.execute(f"create view {_SHIPPED}.{RAW} as from {columns.raw}")
-        _define(con, scripts.text(views.RULES), suite.name, _SHIPPED)
-        if suite.own_sql:
-            _define_own(suite, columns, f"{_SHIPPED}.prepared")
-        yield f"{_OWN if suite.own_sql else _SHIPPED}.{scripts.quoted(suite.rule_view)}"
-    finally:
-        con.execute(f"use {scripts.quoted(FILE)}")
-        con.execute(f"drop schema {_OWN} cascade; drop schema {_SHIPPED} cascade")
-
-
-def _define_own(suite: Suite, columns: Nameable, prepared: str) -> None:
-    """Its `prepared` gains the file's columns as it asks for them, so `*` takes in no others."""
-    con = columns.con
-    con.execute(f"create view {_OWN}.prepared as from {prepared}")
-    try:
-        _define(con, suite.own_sql, suite.name, _OWN, _SHIPPED)
-    except duckdb.BinderException as error:
-        if not (wider := columns.widened(prepared, absent_column(error))):
-            raise
-        con.execute(f"use {scripts.quoted(FILE)}; drop schema {_OWN} cascade; create schema {_OWN}")
-        _define_own(suite, columns, wider)
-
-
-def _define(con: Connection, sql: str, origin: str, *schemas: str) -> None:
-    con.execute("set search_path = ?", [",".join([*schemas, scripts.quoted(FILE, "main")])])
-    con.execute("\n;".join(statement for statement, _ in definitions.parse(sql, origin).statements))
+    with rule_views.searched_first(columns.con, f"own rules of {columns.dataset}") as schema:
+        try:
+            columns.con.execute(f"create view prepared as from {prepared}")
+            for statement, _ in definitions.parse(suite.own_sql, suite.name).statements:
+                columns.con.execute(statement)
+        except duckdb.BinderException as error:
+            if not (wider := columns.widened(prepared, absent_column(error))):
+                raise
+        else:
+            yield schema
+            return
+    with _own(suite, columns, wider) as schema:
+        yield schema

@@ -26,6 +26,8 @@ class Target:
     columns: Nameable
     batch: str
     view: str
+    copy: str | None = None
+    """The same rows where they are already worked out, to be read in its place."""
 
 
 def run(target: Target, rules: Sequence[Rule]) -> dict[int, Verdict]:
@@ -61,7 +63,7 @@ def _run_alone(target: Target, rule: Rule) -> Verdict:
         absent = absent_column(error)
         if absent and (batch := columns.widened(target.batch, absent)):
             view = columns.widened(target.view, absent) or target.view
-            return _run_alone(replace(target, batch=batch, view=view), rule)
+            return _run_alone(replace(target, batch=batch, view=view, copy=None), rule)
         return could_not_run(error, columns)
 
 
@@ -78,8 +80,8 @@ def _predicate(target: Target, rule: Rule) -> str | None:
         return None
     predicate = _on_batch(match[1], target.batch)
     try:
-        check_is_one_query(target.columns.con, _on_batch(query, target.batch))
-        check_is_one_query(target.columns.con, f"select ({predicate}\n)")
+        check_is_one_query(f"select * from batch where{predicate}")
+        check_is_one_query(f"select ({predicate}\n)")
     except (duckdb.Error, DqError):
         return None
     return predicate
@@ -87,9 +89,9 @@ def _predicate(target: Target, rule: Rule) -> str | None:
 
 def _run_filters(target: Target, filters: Sequence[tuple[Rule, str]]) -> dict[int, Verdict]:
     columns = (f'({predicate}\n)::boolean as "{rule.number}"' for rule, predicate in filters)
-    verdicts = f"with verdicts as (select row_id, {', '.join(columns)} from {target.batch})\n"
-    query = verdicts + scripts.text("validation/count_violations.sql")
-    [counts] = target.columns.con.execute(query, [EXAMPLES]).fetchall()
+    verdicts = f"select row_id, {', '.join(columns)} from {target.copy or target.batch}"
+    query = f"with verdicts as ({verdicts})\n{scripts.text('validation/count_violations.sql')}"
+    [counts] = target.columns.con.execute(scripts.parsed(query), [EXAMPLES]).fetchall()
     return {
         rule.number: _judge(target, rule, counted)
         for (rule, _), counted in zip(filters, counts, strict=True)
@@ -98,7 +100,7 @@ def _run_filters(target: Target, filters: Sequence[tuple[Rule, str]]) -> dict[in
 
 def _run_query(target: Target, rule: Rule) -> Verdict:
     query = _on_batch(str(rule.query), target.batch)
-    check_is_one_query(target.columns.con, query)
+    check_is_one_query(query)
     failing = target.columns.con.sql(query)
     [(rows,)] = target.columns.con.sql(f"select count(*) from {target.view}").fetchall()
     first = f"min(row_id, {EXAMPLES})" if "row_id" in failing.columns else "null"
@@ -125,21 +127,21 @@ def _judge(target: Target, rule: Rule, counts: dict[str, Any]) -> Verdict:
 def _show_examples(target: Target, rule: Rule, row_ids: list[int] | None) -> str:
     """The first failing row, with its evidence, and the next row ids."""
     if not row_ids:
-        failing = _on_batch(str(rule.query), target.batch)
-        found = target.columns.con.sql(f"from ({failing}\n) order by all limit {EXAMPLES}")
-        rows = (dict(zip(found.columns, row, strict=True)) for row in found.fetchall())
-        return "; ".join(map(_values, rows))
-    first, *others = row_ids
-    values = _evidence(target, rule, first)
+        failing = _on_batch(str(rule.query), target.copy or target.batch)
+        first = scripts.parsed(f"from ({failing}\n) order by all limit {EXAMPLES}")
+        return "; ".join(map(_values, _rows(target.columns.con.execute(first))))
+    row_id, *others = row_ids
+    values = _evidence(target, rule, row_id)
     also = f"; also {', '.join(map(str, others))}" if others else ""
-    return f"row {first}{': ' * bool(values)}{values}{also}"
+    return f"row {row_id}{': ' * bool(values)}{values}{also}"
 
 
 def evidence(con: Connection, rows: str, rule: Rule, row_id: int) -> str:
     """What the rule's evidence query, which is one of dq's, finds in one of `rows`."""
-    modules = f"with modules as not materialized (from {rows}), "
-    example = "example as (from modules where row_id = ?)\n"
-    return _values(_row(con, modules + example + scripts.text(str(rule.evidence)), row_id))
+    modules = "with modules as not materialized (from query_table($1)), "
+    example = "example as (from modules where row_id = $2)\n"
+    query = scripts.parsed(modules + example + scripts.text(str(rule.evidence)))
+    return _values(next(iter(_rows(con.execute(query, [rows, row_id]))), {}))
 
 
 def _evidence(target: Target, rule: Rule, row_id: int) -> str:
@@ -147,16 +149,16 @@ def _evidence(target: Target, rule: Rule, row_id: int) -> str:
     con = target.columns.con
     if rule.evidence:
         return evidence(con, target.columns.rows, rule, row_id)
-    row = _row(con, f"from {target.view} where row_id = ?", row_id)
+    [row, *_] = _rows(con.execute(f"from {target.view} where row_id = ?", [row_id])) or [{}]
     said = f"{rule.description} {rule.query}".lower()
-    named = (name for name in row if re.search(rf"(?<!\w){re.escape(name.lower())}(?!\w)", said))
+    within = (name for name in row if name.lower() in said)
+    named = (n for n in within if re.search(rf"(?<!\w){re.escape(n.lower())}(?!\w)", said))
     return _values({name: row[name] for name in named})
 
 
-def _row(con: Connection, query: str, row_id: int) -> dict[str, Any]:
-    result = con.execute(query, [row_id])
+def _rows(result: Connection) -> list[dict[str, Any]]:
     names = [name for name, *_ in result.description]
-    return dict(zip(names, next(iter(result.fetchall()), ()), strict=False))
+    return [dict(zip(names, row, strict=True)) for row in result.fetchall()]
 
 
 def _values(row: dict[str, Any]) -> str:

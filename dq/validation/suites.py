@@ -6,6 +6,7 @@ import os
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -56,7 +57,7 @@ class Rule:
         column = self.kwargs.get("column")
         return f"{self.expectation['type']}({column or self.number})"
 
-    @property
+    @cached_property
     def evidence(self) -> str | None:
         """The file of `sql/validation/evidence/` that shows why a row breaks the rule, if any."""
         paths = {file.stem: file for file in scripts.files("validation/evidence")}
@@ -79,10 +80,20 @@ class Suite:
     has_dq_names: bool
     """Whether its `meta` says that it is written for dq's columns, rather than the file's."""
 
+    @cached_property
+    def is_shipped(self) -> bool:
+        return self.name in shipped()
+
     @property
     def is_of_macro(self) -> bool:
         """Whether a macro of dq's stands in for its rule view, to be called on any view."""
         return not self.own_sql and _is_macro(str(self.rule_view))
+
+    @property
+    def batch_macro(self) -> str | None:
+        """The macro of dq's that gives its rule view for several datasets, if there is one."""
+        name = f"{self.rule_view}_by_dataset"
+        return name if not self.own_sql and _is_macro(name) else None
 
 
 def shipped() -> list[str]:

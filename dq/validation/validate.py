@@ -2,9 +2,12 @@
 
 import json
 import os
+from collections import ChainMap
 from collections.abc import Mapping
 from contextlib import ExitStack
+from dataclasses import dataclass
 from difflib import get_close_matches
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -12,13 +15,12 @@ import duckdb
 import polars as pl
 
 from dq import database, defaults, outputs
-from dq.database import Location, LockedError, catalog, scripts
+from dq.database import Connection, Location, LockedError, batches, catalog, parallel, scripts
+from dq.database.batches import Batch
 from dq.database.catalog import Dataset, Names
 from dq.notes import validation as notes
 from dq.phrases import listed
-from dq.progress import track
-from dq.validation import columns, result_files, sandbox, sql_rules, suites
-from dq.validation.columns import Nameable
+from dq.validation import columns, result_files, rule_views, sandbox, sql_rules, suites
 from dq.validation.suites import Rule, Suite
 from dq.validation.verdict import Verdict
 
@@ -35,6 +37,19 @@ SCHEMA = pl.Schema(
         "description": pl.String(),
     }
 )
+
+_STORED_SCHEMA = SCHEMA | dict.fromkeys(("rule_number", "checked_rows"), pl.Int64())
+
+
+@dataclass(frozen=True)
+class _Checked:
+    """What a suite found in one dataset."""
+
+    verdicts: dict[int, Verdict]
+    """By the number of the rule."""
+    names: set[str]
+    """The columns that its rules could have named, if the suite is a user's."""
+    failing: list[pl.DataFrame]
 
 
 def validate(
@@ -62,20 +77,13 @@ def validate(
     if failures:
         outputs.check_suffix(Path(failures), result_files.ROW_SUFFIXES)
 
-    verdicts: dict[Dataset, dict[int, Verdict]] = {}
-    known: set[str] = set()
-    failing: list[pl.DataFrame] | None = [] if failures else None
     with sandbox.confined(db) as con:
-        for dataset in track(catalog.to_judge(con, datasets, collection), "Validating"):
-            nameable = columns.of_view(con, dataset.name, view)
-            verdicts[dataset] = _run(loaded, dataset.name, nameable, failing)
-            known |= nameable.names
-    mistyped = (
-        set() if loaded.name in suites.shipped() else _blame_absent([*verdicts.values()], known)
-    )
+        chosen = catalog.to_judge(con, datasets, collection)
+        checked = _run_all(con, loaded, [each.name for each in chosen], view, bool(failures))
+    mistyped = set() if loaded.is_shipped else _blame_absent(checked)
     results = [
-        _result(loaded, dataset, view, rule, found[rule.number])
-        for dataset, found in verdicts.items()
+        _result(loaded, dataset, view, rule, found.verdicts[rule.number])
+        for dataset, found in zip(chosen, checked, strict=True)
         for rule in loaded.rules
     ]
     # Where nothing ran, or the rule is at fault, the data has not failed.
@@ -87,7 +95,8 @@ def validate(
 
     table = pl.DataFrame(results, SCHEMA)
     if failures:
-        result_files.write_rows(failing or [], Path(failures), replace=replace)
+        failing = [rows for found in checked for rows in found.failing]
+        result_files.write_rows(failing, Path(failures), replace=replace)
     if junit:
         result_files.write_junit(table, loaded.name, Path(junit), replace=replace)
     notes.conclusion(table)
@@ -100,11 +109,36 @@ def exit_status(results: pl.DataFrame) -> int:
     return 2 if "error" in statuses or statuses == {"skipped"} else int("fail" in statuses)
 
 
+def _run_all(
+    con: Connection, suite: Suite, datasets: list[str], view: str, lists_rows: bool
+) -> list[_Checked]:
+    run = partial(_run, suite=suite, view=view, lists_rows=lists_rows)
+
+    def run_batch(con: Connection, batch: Batch) -> dict[str, _Checked]:
+        copies = rule_views.of_batch(con, str(suite.batch_macro), batch)
+        return {dataset: run(con, dataset, copy=copy) for dataset, copy in copies}
+
+    # Great Expectations keeps state of its own, so its rules run on one thread.
+    is_all_sql = all(rule.query is not None for rule in suite.rules)
+    with parallel.connections(con, len(datasets) if is_all_sql else 1) as connections:
+        if not suite.batch_macro:
+            return parallel.each(connections, run, datasets, "Validating")
+        read = batches.of(con, datasets, columns.under_dq_names(view.lower()))
+        checked = ChainMap(*parallel.each(connections, run_batch, read, "Validating"))
+    return [checked[dataset] for dataset in datasets]
+
+
 def _run(
-    suite: Suite, dataset: str, nameable: Nameable, failing: list[pl.DataFrame] | None
-) -> dict[int, Verdict]:
-    """Each rule's verdict on one dataset. Failing rows are added to `failing`, if it is a list."""
-    con = nameable.con
+    con: Connection,
+    dataset: str,
+    *,
+    suite: Suite,
+    view: str,
+    lists_rows: bool,
+    copy: str | None = None,
+) -> _Checked:
+    """`copy` names the dataset's rule view, if that is already worked out."""
+    nameable, failing = columns.of_view(con, dataset, view), list[pl.DataFrame]()
     source = nameable.raw if nameable.view == columns.RAW and not suite.rule_view else nameable.rows
     verdicts = {r.number: Verdict("error", detail=r.fault) for r in suite.rules if r.fault}
     in_sql = [rule for rule in suite.rules if rule.query is not None and not rule.fault]
@@ -114,20 +148,21 @@ def _run(
         verdicts |= frame_rules.run(nameable, others, dq_names=suite.has_dq_names)
     with ExitStack() as stack:
         try:
-            batch = stack.enter_context(sandbox.batch(suite, dataset, nameable))
+            batch = stack.enter_context(sandbox.batch(suite, nameable, copy))
         except duckdb.Error as error:
             verdicts |= {rule.number: sql_rules.could_not_run(error, nameable) for rule in in_sql}
         else:
-            verdicts |= sql_rules.run(sql_rules.Target(nameable, batch, source), in_sql)
-        if failing is not None:
+            verdicts |= sql_rules.run(sql_rules.Target(nameable, batch, source, copy), in_sql)
+        if lists_rows:
             named = catalog.with_identifiers(con, dataset, source)
             failing += result_files.failing_rows(con, suite, verdicts, dataset, named)
-    return verdicts
+    return _Checked(verdicts, set() if suite.is_shipped else nameable.names, failing)
 
 
-def _blame_absent(runs: list[dict[int, Verdict]], known: set[str]) -> set[int]:
+def _blame_absent(checked: list[_Checked]) -> set[int]:
     """The rules whose columns no dataset has. The first verdict on each column becomes an error."""
-    spelt = {name.lower(): name for name in sorted(known)}
+    runs = [each.verdicts for each in checked]
+    spelt = {name.lower(): name for name in sorted({n for each in checked for n in each.names})}
     mistyped, reported = set(), set()
     for number in sorted(runs[0]):
         wanting = [(run, name) for run in runs for name in run[number].absent]
@@ -188,6 +223,8 @@ def _store(results: list[dict[str, Any]], db: Location) -> None:
                 "where suite = ? and view_name = ? and list_contains(?, dataset)",
                 [results[0]["suite"], results[0]["view_name"], names],
             )
-            con.execute(scripts.text("validation/store_results.sql"), [results])
+            schema = dict.fromkeys(results[0], pl.String()) | _STORED_SCHEMA
+            con.register("dq results", pl.DataFrame(results, schema))
+            con.execute(scripts.text("validation/store_results.sql"))
     except LockedError as error:
         notes.not_stored(error)

@@ -3,11 +3,7 @@
 
 create macro constant_metrics(source) as table
     with profile as (
-        -- Missing is a value of its own: 5, 5, NULL is not constant.
-        select
-            coalesce(min(columns(*)) = max(columns(*)), true)
-            and count(columns(*)) in (0, count(*))
-        from query_table(source)
+        select main.has_one_value(columns(*)) from query_table(source)
     )
 
     select metric
@@ -15,15 +11,10 @@ create macro constant_metrics(source) as table
     unpivot (is_constant for metric in (columns(*)))
     where is_constant and metric not in ('row_id', 'defective');
 
--- As a double, so that 1 equals 1.0. From 2^53 on, those cannot tell whole numbers apart, so such a
--- number is first divided by the last prime below that.
-create macro comparable(cell bigint) as (cell % 9007199254740881)::double, -- noqa: PRS
-(cell) as cell::double;
-
 create macro repeated_metrics(source) as table
     with profile as (
         -- Naming each column twice here would make planning take the square of their number.
-        select bit_xor(hash(hash(row_id, main.comparable(columns(*))))) from query_table(source)
+        select main.column_hash(row_id, columns(*)) from query_table(source)
     ),
 
     fingerprints as (
@@ -36,7 +27,7 @@ create macro repeated_metrics(source) as table
     equal_metrics as (
         select
             unnest(list(metric)) as metric,
-            min_by(fingerprints.metric, (fingerprints.metric <> 'loc_total', column_number))
+            min_by(fingerprints.metric, main.keeping_order(fingerprints.metric, column_number))
                 as same_as
         from fingerprints
         group by fingerprint
@@ -78,7 +69,6 @@ create macro informative_columns(source) as table
 
 comment on macro table constant_metrics is -- noqa: PRS
 'The metrics of a view that have one value';
-comment on macro comparable is 'A value in the form in which metrics are compared';
 comment on macro table repeated_metrics is
 'The metrics of a view that equal another, which is loc_total if it can be, else the first';
 comment on macro table metric_gaps is 'Each metric of a view, with its number of missing values';

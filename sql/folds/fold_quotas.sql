@@ -12,29 +12,32 @@
 --   filled  To reach 2, the folds get 2, 1 and 0 pairs.
 --   shares  The pair left over goes to the lowest fold. The quotas are 3, 1 and 0.
 --
--- `shapes` has: step, defective_rows, other_rows, groups, and levels_defective, which says whether
--- the shape evens out the defective rows or the others.
+-- `shapes` has: dataset, step, defective_rows, other_rows, groups, and levels_defective, which says
+-- whether the shape evens out the defective rows or the others.
 create macro fold_quotas(shapes, folds) as table
     with recursive placed as (
         select
+            dataset,
             0::bigint as step,
             range as fold,
             0::bigint as quota,
             0::bigint as defective_load,
             0::bigint as other_load
-        from range(1, folds + 1)
+        from query_table(shapes) as firsts, range(1, folds + 1)
+        where firsts.step = 1
         union all
         (
             with loads as (
                 select
                     shape.*,
-                    placed.* exclude (step, quota),
+                    placed.* exclude (dataset, step, quota),
                     case when levels_defective then defective_load else other_load end
                         as class_load,
                     case when levels_defective then defective_rows else other_rows end as weight,
                     class_load // weight as height
                 from placed
-                inner join query_table(shapes) as shape on shape.step = placed.step + 1
+                inner join query_table(shapes) as shape
+                    on placed.dataset = shape.dataset and shape.step = placed.step + 1
             ),
 
             levels as (
@@ -42,24 +45,30 @@ create macro fold_quotas(shapes, folds) as table
                     *,
                     (groups + sum(height) over lowest) // count(*) over lowest as level_if_last
                 from loads
-                window lowest as (order by height rows unbounded preceding)
+                window lowest as (partition by dataset order by height rows unbounded preceding)
             ),
 
             filled as (
-                select *, greatest(min(level_if_last) over () - height, 0) as even_share from levels
+                select
+                    *,
+                    greatest(min(level_if_last) over (partition by dataset) - height, 0)
+                        as even_share
+                from levels
             ),
 
             shares as (
                 select
                     *,
                     row_number() over (
+                        partition by dataset
                         order by class_load + even_share * weight, defective_load + other_load, fold
-                    ) <= groups - sum(even_share) over () as takes_one_more,
+                    ) <= groups - sum(even_share) over (partition by dataset) as takes_one_more,
                     (even_share + takes_one_more::integer)::bigint as quota
                 from filled
             )
 
             select
+                dataset,
                 step,
                 fold,
                 quota,
@@ -69,7 +78,7 @@ create macro fold_quotas(shapes, folds) as table
         )
     )
 
-    select step, fold, quota from placed
+    select dataset, step, fold, quota from placed
     where quota > 0;
 
 comment on macro table fold_quotas is -- noqa: PRS

@@ -7,7 +7,11 @@ create macro shuffles(repeats, seed, done := 0) as table
     select range::integer as repeat, main.mix(main.mix(seed) + range) as salt
     from range(done + 1, done + repeats + 1);
 
+-- To partition by one column takes two thirds of the time that two take.
+create macro shuffle_number(dataset, repeat) as (dataset::bigint << 32) + repeat;
+
 comment on macro mix_round is -- noqa: PRS
 'One round of mix';
 comment on macro mix is 'A fixed, random-looking permutation of the 32-bit integers';
+comment on macro shuffle_number is 'A number for each repeat of each numbered dataset';
 comment on macro table shuffles is 'A salt for each repeat. Order rows by mix(xor(mix(id), salt))';

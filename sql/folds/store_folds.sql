@@ -1,4 +1,3 @@
 -- Of the view $1: $2 folds, $3 repeats, from the seed $4.
-create table folds as
 select * from main.leak_free_folds($1, $2, $3, $4)
 order by repeat, row_id;

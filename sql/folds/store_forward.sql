@@ -1,6 +1,5 @@
 -- The view $1 in $2 blocks of time. A row with the metrics of an earlier block's row would be
 -- tested after being trained on, so it is in no fold.
-create table folds as
 with timed as ( -- noqa: ST03
     select row_id, time from modules
     where row_id in (select row_id from query_table($1))

@@ -1,5 +1,5 @@
--- Each of the datasets $1 that names its modules, with each related one known to be earlier.
-select pairs.dataset, related
-from main.related_datasets as pairs
-inner join main.datasets on pairs.dataset = datasets.dataset
-where list_contains($1, pairs.dataset) and earlier = related and len(module_columns) > 0;
+-- Each of the datasets $1 that names its modules, with each of its earlier releases.
+select releases.dataset, earlier
+from main.earlier_releases('main.related_datasets') as releases
+inner join main.datasets on releases.dataset = datasets.dataset
+where list_contains($1, releases.dataset) and len(module_columns) > 0;

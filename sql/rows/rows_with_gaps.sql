@@ -1,8 +1,10 @@
 create macro rows_with_gaps(source) as table
-    select row_id from query_table(source)
-    except all
-    select row_id from query_table(source)
-    where columns(* exclude (defective)) is not null;
+    with gaps as (
+        select row_id as "its row", columns(* exclude (defective)) is null from query_table(source)
+    )
+
+    select "its row" as row_id from gaps
+    where greatest(*columns(* exclude ("its row")));
 
 comment on macro table rows_with_gaps is -- noqa: PRS
 'The rows of a view that lack a metric';

@@ -37,10 +37,12 @@ def test_a_frame_is_audited_and_remedies_are_command_lines_in_python_too(shop):
     assert not Path("dq.duckdb").exists()
 
 
-def test_findings_are_stored_and_read_until_any_dataset_changes(shop, classes, monkeypatch):
+def test_findings_are_stored_and_read_until_a_related_dataset_changes(shop, classes, monkeypatch):
     dq.ingest("shop.csv")
     found = dq.audit()
     assert dq.sql("select check_name from current_findings")["check_name"].equals(found["check"])
+    dq.ingest(classes(2), name="mill")
+    assert len(dq.sql("from current_findings")) == len(found)
     with database.reading(None) as con, monkeypatch.context() as patch:
         patch.delattr(measuring, "measured")
         assert findings.current(con, ["shop"]).equals(found)
@@ -51,6 +53,14 @@ def test_findings_are_stored_and_read_until_any_dataset_changes(shop, classes, m
         assert con.sql("select count(*) from shop.prepared").fetchall() == [(500,)]
     dq.remove("shop")
     assert dq.sql("from audit_findings").is_empty()
+
+
+def test_findings_stored_under_the_digest_of_all_datasets_are_current(shop, classes):
+    dq.ingest("shop.csv")
+    dq.ingest(classes(2), name="mill")
+    found = dq.audit("shop")
+    dq.sql("update audits set data_version = data_version()")
+    assert len(dq.sql("from current_findings")) == len(found) > 0
 
 
 def test_findings_are_given_although_a_shell_holds_the_file(shop, caplog):
@@ -133,7 +143,7 @@ def test_metrics_and_tables_named_like_the_audits_own_change_nothing(classes):
 
 def test_datasets_too_large_to_hold_have_the_same_findings(sample, monkeypatch):
     held = dq.audit()
-    monkeypatch.setattr(measuring, "_MOST_CELLS_HELD", 100)
+    monkeypatch.setattr("dq.database.batches._MOST_CELLS_HELD", 100)
     assert dq.audit().equals(held)
 
 

@@ -36,7 +36,7 @@ def test_flips_agree_with_those_found_in_the_source_code(data, collection, has_l
         )
         kinds = con.sql("select count(kind) from column_roles").fetchall()
         assert (kinds != [(0,)]) == has_layout
-        flips = findings.compute(con, names).filter(check="label_flips")
+        flips = findings.compute(con, names).found.filter(check="label_flips")
         found = {
             (dataset, row_id)
             for dataset, query in flips.select("dataset", "query").rows()
@@ -60,16 +60,21 @@ def flipped(frame, rows):
 
 
 @pytest.fixture
-def releases(classes):
+def releases(classes, built_once):
     """Half the classes never change. Rows 1 to 3 flip in release 2, and 11 and 12 in release 3."""
     frames = [
         pl.concat([classes(1).head(200), classes(seed).with_columns(classes(1)["class"])[200:]])
         for seed in (1, 2, 3)
     ]
-    for number, rows in enumerate(([], [1, 2, 3], [11, 12])):
-        flipped(frames[number], rows).write_csv(f"shop-{number + 1}.csv")
-    dq.ingest([f"shop-{number}.csv" for number in (1, 2, 3)])
-    dq.clean(recipe="no_flips")
+    frames = [*map(flipped, frames, ([], [1, 2, 3], [11, 12]))]
+
+    def build(db):
+        for number, frame in enumerate(frames, start=1):
+            dq.ingest(frame, name=f"shop-{number}", db=db)
+        dq.clean(recipe="no_flips", db=db)
+
+    built_once("flipping_releases", build)
+    return frames
 
 
 def removed(dataset):
@@ -80,6 +85,21 @@ def test_the_recipe_removes_a_row_only_for_a_conflict_with_an_earlier_release(re
     assert [removed(f"shop_{number}") for number in (1, 2, 3)] == [[], [1, 2, 3], [1, 2, 3, 11, 12]]
     assert len(dq.load("shop_2", "no_flips")) == 397
     assert dq.audit().filter(check="label_flips")["count"].to_list() == [5, 5, 5]
+
+
+def test_the_recipe_outlasts_a_change_to_another_project(releases, classes):
+    dq.ingest(classes(9), name="mill", released="2001-01-01")
+    assert removed("shop_2") == [1, 2, 3]
+
+
+def test_a_dataset_alone_in_its_project_is_compared_with_any_of_an_earlier_date(empty, classes):
+    dq.ingest(flipped(classes(1), [7]), name="late", released="2003-01-01")
+    dq.clean(recipe="no_flips")
+    dq.ingest(classes(1), name="early", released="2002-01-01")
+    with pytest.raises(dq.DqError, match="dq clean --recipe no_flips"):
+        removed("late")
+    dq.clean(recipe="no_flips")
+    assert removed("late") == [7]
 
 
 def test_the_labels_of_a_test_release_pick_no_row(releases):
@@ -94,8 +114,7 @@ def test_the_labels_of_a_test_release_pick_no_row(releases):
         )
 
     before = predictions()
-    flipped(pl.read_csv("shop-3.csv"), [*range(1, 150)]).write_csv("shop-3.csv")
-    dq.ingest("shop-3.csv", replace=True)
+    dq.ingest(flipped(releases[2], [*range(1, 150)]), name="shop-3", replace=True)
     with pytest.raises(dq.DqError, match="dq clean --recipe no_flips"):
         dq.load("shop_2", "no_flips")
     dq.clean(recipe="no_flips")

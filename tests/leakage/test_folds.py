@@ -1,12 +1,14 @@
 from collections import Counter
 
 import numpy as np
+import polars as pl
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import dq
 from dq import database
+from dq.database import batches
 from dq.leakage.folds import assign
 
 
@@ -78,6 +80,36 @@ def test_too_few_distinct_rows_are_refused_and_nothing_is_stored(ingest_csv):
     with pytest.raises(dq.DqError, match="2 distinct rows"):
         dq.folds()
     assert dq.sql("from fold_settings").is_empty()
+
+
+def test_a_dataset_that_cannot_have_the_folds_is_skipped_and_named(ingest_csv, caplog):
+    ingest_csv("tiny", "a,b,bug\n 5,2,0\n 5,2,0\n 1,7,1")
+    ingest_csv("spotless", "a,b,bug\n 5,2,0\n 6,9,0\n 1,7,0\n 3,3,0")
+    assert dq.folds(folds=3).select("dataset", "folds").rows() == [("spotless", 3)]
+    assert "Skipped 1 dataset (tiny): it has under 3 distinct rows" in caplog.text
+    assert dq.sql("select dataset from fold_settings").rows() == [("spotless",)]
+    assert dq.overlap(folds=3)["stored_folds_percent"].to_list() == [0, None]
+
+    ingest_csv("dated", "date,a,b,bug\n 2020-01-01,5,2,0\n 2020-02-01,6,9,1", time="date")
+    assert dq.folds(split="forward").select("dataset", "split").rows() == [("dated", "forward")]
+    assert "Skipped 2 datasets (spotless and tiny): each has no time" in caplog.text
+
+
+def test_datasets_in_one_batch_have_the_folds_and_seen_data_that_each_has_alone(empty):
+    names, rng = ["one", "two"], np.random.default_rng(0)
+    for name, rows in zip(names, (60, 45), strict=True):
+        a, b, bug = rng.integers(0, [[6], [6], [2]], (3, rows))
+        dq.ingest(pl.DataFrame({"wmc": a, "loc": b, "bug": bug}), name=name)
+    dq.folds(names, folds=4, repeats=2, seed=5)
+    shares = dq.overlap(names, folds=4, repeats=2, seed=5)
+    with database.reading(None) as con:
+        assert len(batches.of(con, names)) == 1
+        for name, *seen in shares.select("dataset", "seen_percent", "seen_metrics_percent").rows():
+            alone = f"('{name}.prepared', 4, 2, 5)"
+            stored = con.sql(f"from {name}.folds").fetchall()
+            assert sorted(stored) == sorted(con.sql(f"from leak_free_folds{alone}").fetchall())
+            assert con.sql(f"from seen_data{alone}").fetchall() == [pytest.approx(seen)]
+    assert shares["seen_percent"].min() > 0
 
 
 def test_a_users_own_table_named_folds_is_not_replaced(sample):

@@ -13,7 +13,7 @@ import dq
 from dq import bundled, database
 from dq.presentation import cells, pages
 from dq.presentation.figures import scores
-from dq.presentation.report import releases
+from dq.presentation.report import overview, releases
 
 SMALL = """
     name,loc,wmc,bug
@@ -84,7 +84,7 @@ def test_each_release_is_compared_with_a_bounded_number_of_others():
             "dataset as release_name, '' as source, [] as identifiers, "
             "now() as ingested_at from range(100)"
         )
-        near = releases.nearest("x_1_10", releases.related(con))
+        near = releases.nearest(releases.related(con))["x_1_10"]
     assert [pair["related"] for pair in near] == [f"x_1_{n}" for n in (6, 7, 8, 9, 11, 12, 13, 14)]
 
 
@@ -195,6 +195,18 @@ def test_odd_datasets_and_an_unused_database_get_sensible_pages(ingest_csv):
     assert "No suite has been run" in text(site / "data_docs/index.html")
     assert "No experiment has been run" in text(site / "experiments/index.html")
     assert not any(re.search(r"\b(None|nan)\b", page) for page in shown.values())
+
+
+def test_a_long_overview_has_the_worst_and_then_each_project_in_order(ingest_csv, monkeypatch):
+    monkeypatch.setattr(overview, "_MOST_IN_ONE_TABLE", 2)
+    monkeypatch.setattr(overview, "_WORST_SHOWN", 2)
+    for name in ("io-2.19.0", "io-2.2", "lone"):
+        ingest_csv(name, SMALL)
+    worst, projects = text(dq.report()).split("What was found")[0].split("by project")
+    names = r"\b(io_\w+|lone)\b"
+    assert len(re.findall(names, worst.split("The worst 2 datasets")[1].split(" SQL ")[0])) == 2
+    assert re.findall(names, projects) == ["io_2_2", "io_2_19_0", "lone"]
+    assert "io 2 datasets 2 critical" in projects
 
 
 def test_a_report_changes_neither_the_database_nor_a_users_files(ingest_csv):

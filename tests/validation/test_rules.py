@@ -138,6 +138,23 @@ def test_each_rule_of_ml_ready_counts_its_own_fault(ingest_csv):
     ]
 
 
+def test_ml_ready_judges_each_dataset_of_a_batch_by_its_own_rows(ingest_csv):
+    ingest_csv("one", "a,b,c,bug\n 5,5,1,0\n 7,7,1,1\n 7,7,1,1")
+    ingest_csv("two", "a,b,c,bug\n 5,5,1,1\n 2,9,4,1\n 5,5,1,0")
+    results = dq.validate(suite="ml_ready", failures="rows.csv")
+    broken = results.filter(pl.col("violations") > 0, pl.col("rule") != "rare_class")
+    assert broken.select("dataset", "detail").rows() == [
+        ("one", "metric c"),
+        ("one", "metric b, same_as a"),
+        ("one", "row 3: repeats row 2"),
+        ("two", "row 1: same metrics but another label in row 3; also 3"),
+    ]
+    rows = pl.read_csv("rows.csv").select("dataset", "row_id").rows()
+    assert rows == [("one", 3), ("two", 1), ("two", 3)]
+    for query, count in dq.sql("select query, violations from validations where violations").rows():
+        assert len(dq.sql(query)) == count
+
+
 def test_data_docs_name_each_rule_and_count_the_examples_left_out(data):
     dq.ingest(next((data / "nasa_mdp").glob("[Kk][Cc]4*")), name="kc4")
     dq.validate("kc4", suite="ml_ready")

@@ -5,29 +5,32 @@ import re
 from typing import Any
 
 import polars as pl
-from duckdb import ConstantExpression
 
 from dq import defaults
 from dq.database import Connection, definitions, scripts, views
-from dq.presentation.report.queries import Answer, answer, statement
+from dq.database.batches import Batch
+from dq.leakage import groups
+from dq.presentation.report.queries import Answer, of_dataset, statement
 from dq.presentation.report.validations import Run
 from dq.validation import sql_rules
 from dq.validation.suites import Rule
 
 _EXAMPLES = 3
-_DATASETS_AT_ONCE = 16
 _MOST_EXAMPLE_METRICS = 8
 
 
-def gather(con: Connection, summary: dict[str, Any], runs: list[Run]) -> dict[str, Any]:
-    """The variables of `dataset.html` that are read from the dataset's own views."""
+def gather(
+    con: Connection, summary: dict[str, Any], source: dict[str, Any], runs: list[Run]
+) -> dict[str, Any]:
+    """The variables of `dataset.html`. The dataset's schema is in use, and `source` is its row
+    of `datasets`.
+    """
     name = summary["dataset"]
 
     def ask(file: str, *params: str, only_if: object = True) -> Answer | None:
         """The stored counts tell which queries would find nothing, and those are not run."""
-        return answer(con, f"report/{file}.sql", *params, schema=name) if only_if else None
+        return of_dataset(con, name, f"report/{file}.sql", *params) if only_if else None
 
-    [source] = scripts.frame(con, "from main.datasets where dataset = ?", name).to_dicts()
     repeats = ask("repeats", only_if=summary["clean_rows"] < summary["rows"])
     current = [run for run in runs if not run.is_outdated]
     example_ids = [i for run in current for rule in run.rules for i in _example_ids(rule)]
@@ -55,21 +58,11 @@ def gather(con: Connection, summary: dict[str, Any], runs: list[Run]) -> dict[st
     }
 
 
-def seen_data(con: Connection, summaries: list[dict[str, Any]]) -> dict[str, dict[str, float]]:
-    """What `seen_data.sql` gives for each dataset. One query for all takes half the time."""
-    found = {s["dataset"]: {"repeated_percent": 0.0, "seen_percent": 0.0} for s in summaries}
-    repeating = [s["dataset"] for s in summaries if s["repeated_rows"] or s["stage4_removed"]]
-    for start in range(0, len(repeating), _DATASETS_AT_ONCE):
-        rows = " union all ".join(
-            f"select {ConstantExpression(name)} as dataset, * "
-            f"from main.row_groups({ConstantExpression(scripts.quoted(name, 'prepared'))})"
-            for name in repeating[start : start + _DATASETS_AT_ONCE]
-        )
-        query = "from main.expected_seen_by_dataset('grouped', 10)"
-        shares = scripts.frame(con, f"with grouped as materialized ({rows}) {query}")
-        shares = shares.rename({"expected_percent": "seen_percent"})
-        found |= shares.rows_by_key("dataset", named=True, unique=True)
-    return found
+def seen_data(con: Connection, batch: Batch) -> dict[str, dict[str, float]]:
+    """What `seen_data.sql` gives for each dataset of a batch."""
+    groups.hold(con, batch)
+    shares = groups.expected_seen_data(con, batch, 10).rename({"expected_percent": "seen_percent"})
+    return shares.rows_by_key("dataset", named=True, unique=True)
 
 
 def _example_ids(rule: dict[str, Any]) -> list[int]:
@@ -103,8 +96,7 @@ def _examples(
     """
     if not row_ids:
         return {}
-    query = f"from {scripts.quoted(dataset, 'prepared')} where row_id in (select unnest(?))"
-    found = scripts.frame(con, query, row_ids)
+    found = scripts.frame(con, f"from prepared where row_id in ({', '.join(map(str, row_ids))})")
     metrics = [column for column in found.columns if column not in ("row_id", "defective")]
     examples = {}
     for run in runs:

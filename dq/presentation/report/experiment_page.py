@@ -14,7 +14,7 @@ from dq.analysis import comparing, means
 from dq.database import Connection, scripts
 from dq.experiments.provenance import without_folders
 from dq.notes import analysis as notes
-from dq.phrases import heading
+from dq.phrases import heading, in_order
 from dq.presentation import pages, paper_files, score_tables
 from dq.presentation.figures import scores
 from dq.presentation.paper_files import SavedFigure, SavedTable
@@ -76,7 +76,7 @@ def write(
         families=families,
         alpha=comparison.ALPHA,
         methods=scripts.frame(con, scripts.text("report/methods.sql"), number).to_dicts(),
-        pools=files.table("pools", score_tables.pools(medians), kinds=["CSV"]),
+        pools=files.table("pools", _by_name(score_tables.pools(medians)), kinds=["CSV"]),
         package=replication.write(con, files.folder, experiment, medians),
     )
 
@@ -124,10 +124,15 @@ def _family(
 
 
 def _scores(files: _Files, medians: pl.DataFrame, measure: str, order: list[str]) -> SavedTable:
-    table = means.by_dataset(medians, measure)
+    table = _by_name(means.by_dataset(medians, measure))
     table = table.select(*dict.fromkeys(["dataset", *order, *table.columns]))
     best = score_tables.best_of_rows(table, measure)
     return files.table(measure, table, "Dataset", *table.columns[1:], best=best)
+
+
+def _by_name(table: pl.DataFrame) -> pl.DataFrame:
+    names = pl.Enum(in_order(table["dataset"].unique()))
+    return table.sort(pl.col("dataset").cast(names), maintain_order=True)
 
 
 def _tests(files: _Files, measure: str, pairs: pl.DataFrame) -> SavedTable:

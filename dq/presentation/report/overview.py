@@ -2,13 +2,31 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import polars as pl
 
 from dq.notes.audit import SEVERITIES
+from dq.phrases import in_order
 
 Record = dict[str, Any]
+
+_MOST_IN_ONE_TABLE, _WORST_SHOWN = 40, 15
+
+
+@dataclass(frozen=True)
+class Section:
+    """The releases of a project, or all datasets that are alone in theirs."""
+
+    project: str | None
+    datasets: list[Record]
+
+    @property
+    def counts(self) -> dict[str, int]:
+        """How many of them have each severity as their worst, but for the least."""
+        worst = Counter(summary["severity"] for summary in self.datasets)
+        return {severity: worst[severity] for severity in SEVERITIES[:-1] if worst[severity]}
 
 
 def arrange(summaries: Sequence[Record], findings: pl.DataFrame) -> dict[str, Any]:
@@ -24,12 +42,15 @@ def arrange(summaries: Sequence[Record], findings: pl.DataFrame) -> dict[str, An
 
     ranked = [
         summary | {"severity": next((f["severity"] for f in found[summary["dataset"]]), None)}
-        for summary in sorted(summaries, key=order)
+        for summary in sorted(_by_name(summaries), key=order)
     ]
     counted = [summary for summary in ranked if not summary["is_synthetic"]] or ranked
-    names = [summary["dataset"] for summary in counted]
+    names = {summary["dataset"] for summary in counted}
+    is_long = len(counted) > _MOST_IN_ONE_TABLE
     return {
         "datasets": counted,
+        "worst_first": counted[:_WORST_SHOWN] if is_long else counted,
+        "sections": _sections(counted) if is_long else [],
         "sample": [summary for summary in ranked if summary["dataset"] not in names],
         "findings": found,
         "kinds": _kinds(findings.filter(pl.col("dataset").is_in(names))),
@@ -39,6 +60,20 @@ def arrange(summaries: Sequence[Record], findings: pl.DataFrame) -> dict[str, An
 def by_dataset(findings: pl.DataFrame) -> Mapping[str, list[Record]]:
     """Any name gives a list, which is empty for a sound dataset."""
     return defaultdict(list, findings.rows_by_key("dataset", named=True))
+
+
+def _by_name(summaries: Sequence[Record]) -> list[Record]:
+    named = {summary["dataset"]: summary for summary in summaries}
+    return [named[name] for name in in_order(named)]
+
+
+def _sections(summaries: Sequence[Record]) -> list[Section]:
+    projects = defaultdict(list)
+    for summary in _by_name(summaries):
+        projects[summary["project"]].append(summary)
+    sections = [Section(p, projects[p]) for p in in_order(projects) if len(projects[p]) > 1]
+    alone = [own[0] for own in projects.values() if len(own) == 1]
+    return [*sections, Section(None, alone)] if alone else sections
 
 
 def _kinds(findings: pl.DataFrame) -> list[Record]:

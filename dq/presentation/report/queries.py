@@ -16,11 +16,20 @@ class Answer:
     """Ready to paste into the DuckDB shell."""
 
 
-def answer(con: Connection, file: str, *params: str | int, schema: str | None = None) -> Answer:
-    """Run a bundled query, with its unqualified names in `schema` if one is given."""
-    with scripts.using(con, schema or "main"):
-        table = con.sql(scripts.text(file), params=params).pl()
-    return Answer(table, statement(file, *params, schema=schema))
+def answer(con: Connection, file: str, *params: str | int) -> Answer:
+    """Run a bundled query."""
+    return Answer(scripts.frame(con, scripts.text(file), *params), statement(file, *params))
+
+
+def of_dataset(con: Connection, dataset: str, file: str, *params: str) -> Answer:
+    """A few rows to show, from a query on the dataset whose schema is in use.
+
+    The values give the types: to learn those that the query declares, DuckDB would bind it twice.
+    """
+    result = con.execute(scripts.parsed(scripts.text(file)), params)
+    columns = [name for name, *_ in result.description]
+    table = pl.DataFrame(result.fetchall(), columns, orient="row", infer_schema_length=None)
+    return Answer(table, statement(file, *params, schema=dataset))
 
 
 def statement(file: str, *params: str | int, schema: str | None = None) -> str:

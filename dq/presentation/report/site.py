@@ -2,14 +2,14 @@
 
 import os
 import webbrowser
-from collections import defaultdict
+from collections import ChainMap, defaultdict
 from pathlib import Path
 from typing import Any
 
 from dq import database, defaults, outputs
 from dq.analysis import stored
 from dq.auditing import findings
-from dq.database import Connection, Location, catalog
+from dq.database import Connection, Location, batches, catalog, parallel, scripts
 from dq.database.catalog import Dataset
 from dq.presentation import pages
 from dq.presentation.report import dataset_page, overview, releases, validations
@@ -49,17 +49,21 @@ def _write_site(con: Connection, folder: Path, datasets: list[Dataset], file_nam
     scores = _write_experiments(con, folder, experiments, {dataset.name for dataset in datasets})
     leak_costs = _leak_costs(con)
     related = releases.related(con)
-    overlap = releases.overlap(con, related)
-    audited = findings.current(con, [dataset.name for dataset in datasets])
+    names = [dataset.name for dataset in datasets]
+    read = batches.of(con, names)
+    overlap = releases.overlap(con, related, read)
+    audited = findings.current(con, names)
     findings_of = overview.by_dataset(audited)
 
     sizes = answer(con, "report/overview.sql")
     summaries = sizes.table.to_dicts()
-    seen = dataset_page.seen_data(con, summaries)
-    for summary in track(summaries, "Describing datasets"):
+    sources = {row["dataset"]: row for row in scripts.frame(con, "from main.datasets").to_dicts()}
+
+    def describe(con: Connection, summary: Record) -> None:
         name = summary["dataset"]
-        found = dataset_page.gather(con, summary, runs_of[name])
-        summary |= seen[name]
+        with scripts.using(con, name):
+            found = dataset_page.gather(con, summary, sources[name], runs_of[name])
+        summary |= seen.get(name, {"repeated_percent": 0.0, "seen_percent": 0.0})
         pages.write(
             folder,
             f"datasets/{pages.slug(name)}.html",
@@ -73,6 +77,10 @@ def _write_site(con: Connection, folder: Path, datasets: list[Dataset], file_nam
             leak_costs=leak_costs[name],
             **found,
         )
+
+    with parallel.connections(con, len(names)) as connections:
+        seen = ChainMap(*parallel.each(connections, dataset_page.seen_data, read, "Counting"))
+        parallel.each(connections, describe, summaries, "Describing datasets")
 
     pages.write(
         folder,

@@ -7,6 +7,7 @@ from typing import Any
 
 from dq.database import Connection, scripts
 from dq.notes.validation import WORST_FIRST
+from dq.phrases import in_order
 from dq.presentation import pages
 from dq.progress import track
 
@@ -60,8 +61,10 @@ def stored_runs(con: Connection) -> list[Run]:
     )
     key = ["dataset", "suite", "view_name", "is_synthetic"]
     runs = scripts.frame(con, query).rows_by_key(key, named=True, include_key=True)
+    places = {name: place for place, name in enumerate(in_order({name for name, *_ in runs}))}
     return [
-        Run(name, suite, view, flag, rules) for (name, suite, view, flag), rules in runs.items()
+        Run(name, suite, view, flag, rules)
+        for (name, suite, view, flag), rules in sorted(runs.items(), key=lambda r: places[r[0][0]])
     ]
 
 

@@ -1,15 +1,17 @@
--- See modules.sql for `batch`. $1 is its metrics.
+-- $1 is the rows of a batch.
 insert into metrics
 with profile as (
     select
         "its dataset",
         {
-            'gaps': count(*) - count(columns($1)),
-            'is_constant': coalesce(min(columns($1)) = max(columns($1)), true)
-            and count(columns($1)) in (0, count(*)),
-            'largest': greatest(max(columns($1))::double, -min(columns($1))::double)
+            'gaps': count(*) - count(columns(* exclude ("its dataset"))),
+            'is_constant': main.has_one_value(columns(* exclude ("its dataset"))),
+            'largest': greatest(
+                max(columns(* exclude ("its dataset")))::double,
+                -min(columns(* exclude ("its dataset")))::double
+            )
         }
-    from batch
+    from (select * exclude (row_id, defective) from query_table($1)) as cells
     group by "its dataset"
 )
 

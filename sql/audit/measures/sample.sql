@@ -1,12 +1,12 @@
--- About $2 rows of each dataset of `batch`, or all if it has no more, with the metrics $1.
+-- About $2 rows of each dataset of the batch $1, or all if it has no more.
 with sizes as (
-    select "its dataset", count(*) as "its rows" from batch
+    select "its dataset", count(*) as "its rows" from query_table($1)
     group by "its dataset"
 ),
 
 -- Steps of the golden ratio spread evenly, whatever pattern the order of the rows has.
 sampled as (
-    select * from batch
+    select * from query_table($1)
     inner join sizes using ("its dataset")
     where ((row_id % 4294967296) * 0.6180339887498949::double) % 1 * "its rows" < $2
 )
@@ -19,5 +19,5 @@ select
         select row_id from modules
         where is_repeat
     ) as "is a repeat",
-    columns($1)::double
+    columns(* exclude ("its dataset", "its rows", row_id, defective))::double
 from sampled;

@@ -18,6 +18,8 @@ create table metrics (
 
 create table breaches (dataset varchar, row_id bigint, suite varchar, rule varchar);
 
+create table comparisons (dataset varchar, related varchar, comparison varchar, metrics varchar[]);
+
 create table unchanged (
     dataset varchar,
     related varchar,

@@ -8,13 +8,16 @@ with stored as (
     select any_value(row_ids) as row_ids
     from main.flipped_rows
     where
-        dataset = enum_first(null::no_flips_dataset) and data_version = main.data_version()
+        dataset = enum_first(null::no_flips_dataset)
+        and data_version in (
+            main.releases_version(enum_first(null::no_flips_dataset)), main.data_version()
+        )
 ),
 
 flipped as (
     select
         unnest(coalesce(
-            row_ids, error('The datasets have changed. Run: dq clean --recipe no_flips')
+            row_ids, error('The releases have changed. Run: dq clean --recipe no_flips')
         )) as row_id
     from stored
 )

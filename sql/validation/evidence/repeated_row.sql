@@ -1,4 +1,5 @@
--- Follows the CTEs `modules`, the view, and `example`, its first row that breaks a rule.
+-- Follows the CTE `modules`, the view. $2 is its first row that breaks a rule.
 select min(row_id) as "repeats row"
-from modules
-where hash(*columns(* exclude (row_id))) = (select hash(*columns(* exclude (row_id))) from example);
+from (select row_id, hash(*columns(* exclude (row_id))) as contents from modules) as hashed
+group by contents
+having bool_or(row_id = $2);
