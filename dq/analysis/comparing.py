@@ -1,7 +1,7 @@
 """`dq compare`: the methods of stored experiments, tested against each other."""
 
 from collections.abc import Iterable
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
 from itertools import combinations
 
 import polars as pl
@@ -25,6 +25,27 @@ RANKS_SCHEMA = pl.Schema(
     {"method": pl.String, "mean": pl.Float64, "scott_knott": pl.Int64, "rank": pl.Float64}
     | {"measure": pl.String, "shared_datasets": pl.Int64, "is_synthetic": pl.Boolean}
 )
+
+
+@dataclass(frozen=True)
+class Standings:
+    """The methods on one measure."""
+
+    measure: str
+    scores: pl.DataFrame
+    """With datasets down, by name, and methods across."""
+    ranking: comparison.Ranking
+    """In the order of `methods`, on the datasets where all have a value."""
+    is_synthetic: bool
+
+    @property
+    def methods(self) -> list[str]:
+        return self.scores.columns[1:]
+
+    @property
+    def shared(self) -> pl.DataFrame:
+        """The scores on the datasets where all methods have one."""
+        return self.scores.drop_nulls()
 
 
 def compare(
@@ -61,17 +82,18 @@ def compare(
             "select distinct dataset, project from main.experiment_datasets where experiment in ?"
         )
         projects = scripts.frame(con, query, list(found))
-    methods, overall = ranking(medians, measure)
-    if len(methods) < 2:
+    table = standings(medians, measure)
+    overall = table.ranking
+    if len(table.methods) < 2:
         raise DqError(f"Fewer than two methods have a value of {measure}.")
     if ranks and not overall.datasets:
         raise DqError(f"On no dataset do all methods have a value of {measure}, to rank them by.")
-    tested = groups(medians, measure) if ranks else pairs(medians, measure, against)
+    tested = groups(table) if ranks else pairs(table, against)
     notes.synthetic(sorted(set(medians.filter("is_synthetic")["dataset"])))
     for number, row in found.items():
         notes.out_of_date(number, row["stale_reason"])
     notes.ranks(list(found), measure, overall)
-    shared = projects.join(means.by_dataset(medians, measure).drop_nulls(), "dataset", "semi")
+    shared = projects.join(table.shared, "dataset", "semi")
     notes.dependent_releases(overall.datasets, shared["project"].n_unique())
     return tested
 
@@ -88,47 +110,45 @@ def choose_measure(name: str) -> str:
     return spellings[name.lower()]
 
 
-def ranking(medians: pl.DataFrame, measure: str) -> tuple[list[str], comparison.Ranking]:
-    """The methods, and their mean ranks in that order on the datasets where all have a value."""
-    scores = means.by_dataset(medians, measure).drop("dataset")
-    return scores.columns, comparison.ranking(means.sign(measure) * scores.to_numpy())
+def standings(medians: pl.DataFrame, measure: str) -> Standings:
+    scores = means.by_dataset(medians, measure)
+    ranking = comparison.ranking(means.sign(measure) * scores.drop("dataset").to_numpy())
+    return Standings(measure, scores, ranking, medians["is_synthetic"].any())
 
 
-def groups(medians: pl.DataFrame, measure: str) -> pl.DataFrame:
+def groups(table: Standings) -> pl.DataFrame:
     """The methods from the best mean down, on the datasets where all have a value."""
-    methods, ranks = ranking(medians, measure)
-    scores = means.by_dataset(medians, measure).drop("dataset").drop_nulls()
-    table = pl.select(
-        method=pl.Series(methods),
+    scores, sign = table.shared.drop("dataset"), means.sign(table.measure)
+    grouped = pl.select(
+        method=pl.Series(table.methods),
         mean=pl.Series(scores.mean().row(0)),
-        scott_knott=pl.Series(comparison.scott_knott(means.sign(measure) * scores.to_numpy())),
-        rank=pl.Series(ranks.mean_ranks),
-        measure=pl.lit(measure),
-        shared_datasets=ranks.datasets,
-        is_synthetic=medians["is_synthetic"].any(),
+        scott_knott=pl.Series(comparison.scott_knott(sign * scores.to_numpy())),
+        rank=pl.Series(table.ranking.mean_ranks),
+        measure=pl.lit(table.measure),
+        shared_datasets=table.ranking.datasets,
+        is_synthetic=table.is_synthetic,
     )
-    return table.cast(RANKS_SCHEMA).sort(-means.sign(measure) * pl.col("mean"), maintain_order=True)
+    return grouped.cast(RANKS_SCHEMA).sort(-sign * pl.col("mean"), maintain_order=True)
 
 
-def pairs(medians: pl.DataFrame, measure: str, against: str | None = None) -> pl.DataFrame:
+def pairs(table: Standings, against: str | None = None) -> pl.DataFrame:
     """Each pair of methods, or each method against one, with Holm's correction over those tests.
 
     Differences and effect sizes are positive where `method` is the better. Ranks and means are
     over the `shared_datasets`, where all methods have a value.
     """
-    methods, ranks = ranking(medians, measure)
+    methods, ranks, measure = table.methods, table.ranking, table.measure
     if against is not None and against not in methods:
         raise unknown("method of this experiment", against, methods)
-    scores = means.by_dataset(medians, measure).drop("dataset")
-    gains = {method: means.sign(measure) * scores[method].to_numpy() for method in methods}
+    gains = {method: means.sign(measure) * table.scores[method].to_numpy() for method in methods}
     rank = dict(zip(methods, ranks.mean_ranks, strict=True))
-    mean = scores.drop_nulls().mean().row(0, named=True)
+    mean = table.shared.mean().row(0, named=True)
     best_first = sorted(methods, key=rank.__getitem__)
     tested = [
         asdict(comparison.paired(gains[method], gains[other]))
         | {"method": method, "rank": rank[method], "mean": mean[method], "measure": measure}
         | {"against": other, "against_rank": rank[other], "against_mean": mean[other]}
-        | {"shared_datasets": ranks.datasets, "is_synthetic": medians["is_synthetic"].any()}
+        | {"shared_datasets": ranks.datasets, "is_synthetic": table.is_synthetic}
         for method, other in (
             [(method, against) for method in best_first if method != against]
             if against

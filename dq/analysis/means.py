@@ -5,13 +5,14 @@ import polars as pl
 from dq import measures
 
 MAIN_MEASURES = ("recall", "precision", "f1", "gmean", "mcc", "auc")
+BASELINES = ("manual_up", "manual_down", "flag_all")
 
 _ALWAYS_JUDGED = ("f1", "mcc", "auc")
 
 
 def baselines(measure: str) -> tuple[str, ...]:
     """The methods to beat. Under a budget, that includes reading the smallest modules first."""
-    return ("manual_up",) * (measure in measures.OF_EFFORT) + ("manual_down", "flag_all")
+    return BASELINES if measure in measures.OF_EFFORT else BASELINES[1:]
 
 
 def methods(medians: pl.DataFrame) -> list[str]:
@@ -52,7 +53,7 @@ def against_baselines(medians: pl.DataFrame, measure: str = "mcc") -> pl.DataFra
     judged = list(_ALWAYS_JUDGED) if measure in _ALWAYS_JUDGED else [measure]
     scored = with_both_classes(medians).sort(pl.col("method").cast(pl.Enum(methods(medians))))
     scores = scored.unpivot(judged, index=["dataset", "method"]).drop_nulls()
-    rivals = scores.filter(~pl.col("method").is_in(baselines(measures.OF_EFFORT[0])))
+    rivals = scores.filter(~pl.col("method").is_in(BASELINES))
     pairs = rivals.join(
         scores.filter(pl.col("method").is_in(baselines(measure))),
         ["dataset", "variable"],

@@ -60,14 +60,19 @@ def _best(values: list[float | None], measure: str) -> list[int]:
 
 
 def _on_equal_terms(medians: pl.DataFrame, measure: str) -> dict[str, pl.DataFrame]:
-    """Under a title, the rows of each set of datasets that some methods all have."""
+    """Under a title, the rows of each set of datasets that some methods all have.
+
+    Baselines are there to be compared with, so they get no table to themselves if there is more.
+    """
     if measure in measures.OF_EFFORT and medians[measure].count():
         medians = medians.drop_nulls(measure)
     covered = means.coverage(medians)
     everywhere = frozenset().union(*covered.values())
-    titled = {}
+    rivals, titled = set(covered).difference(means.BASELINES), {}
     for datasets in sorted(dict.fromkeys(covered.values()), key=len, reverse=True):
         having = [method for method, its in covered.items() if datasets <= its]
+        if rivals and rivals.isdisjoint(having):
+            continue
         rows = medians.filter(pl.col("dataset").is_in(datasets), pl.col("method").is_in(having))
         title = f"Means over {counted(len(datasets), 'dataset')}"
         if datasets != everywhere:

@@ -49,14 +49,21 @@ def test_a_method_is_judged_on_the_datasets_where_it_has_a_value():
 
 
 def test_the_methods_in_a_table_of_means_are_averaged_over_the_same_datasets():
-    found = score_tables.mean_scores(medians(partial=[0.8], flag_all=[0.9, 0.1]))
+    found = score_tables.mean_scores(medians(whole=[0.6, 0.2], partial=[0.8], flag_all=[0.9, 0.1]))
     assert {title: table.select("method", "f1").rows() for title, table in found.items()} == {
-        "Means over 2 datasets": [("flag_all", 0.5)],
+        "Means over 2 datasets": [("whole", 0.4), ("flag_all", 0.5)],
         "Means over only the 1 dataset with a result for partial (not d1)": [
+            ("whole", 0.6),
             ("partial", 0.8),
             ("flag_all", 0.9),
         ],
     }
+
+
+def test_baselines_get_no_table_of_their_own_beside_one_with_a_method():
+    [table] = score_tables.mean_scores(medians(partial=[0.8], flag_all=[0.9, 0.1])).values()
+    assert table.select("method", "f1").rows() == [("partial", 0.8), ("flag_all", 0.9)]
+    assert len(score_tables.mean_scores(medians(manual_down=[0.8], flag_all=[0.9, 0.1]))) == 2
 
 
 def test_a_dataset_of_one_class_counts_in_no_mean():
@@ -69,7 +76,7 @@ def test_a_dataset_of_one_class_counts_in_no_mean():
 def test_a_comparison_shows_means_over_shared_datasets_and_spells_a_tiny_p():
     table = medians(good=[0.5 + i / 100 for i in range(13)], poor=[0.25] * 13 + [0.9])
     [shown] = score_tables.of_comparison(
-        comparing.pairs(table, "f1", "poor"), "poor", narrow=True
+        comparing.pairs(comparing.standings(table, "f1"), "poor"), "poor", narrow=True
     ).values()
     assert [shown.headings, *shown.rows] == [
         ["Method", "Mean", "Diff.", "W/T/L", "Holm's p", "Cliff's delta"],
@@ -106,7 +113,7 @@ def test_latex_fits_the_page_of_an_article(sample, run, needs):
 
 def test_a_lower_false_alarm_rate_ranks_first():
     table = medians(loud=[0.9, 0.8, 0.7], quiet=[0.1, 0.2, 0.3])
-    [pair] = comparing.pairs(table, "false_alarm_rate").to_dicts()
+    [pair] = comparing.pairs(comparing.standings(table, "false_alarm_rate")).to_dicts()
     assert (pair["method"], pair["wins"], pair["rank"], pair["against_rank"]) == ("quiet", 3, 1, 2)
 
 
@@ -161,7 +168,8 @@ def test_a_better_mean_is_never_in_a_worse_group_and_no_number_is_skipped(table)
 
 def test_ranks_put_the_fewest_false_alarms_first_on_the_datasets_that_all_have():
     table = medians(loud=[90, 80, 0], quiet=[1, 3], hushed=[3, 1.1])
-    found = comparing.groups(table, "initial_false_alarms").select("method", "mean", "scott_knott")
+    standings = comparing.standings(table, "initial_false_alarms")
+    found = comparing.groups(standings).select("method", "mean", "scott_knott")
     assert found.rows() == [("quiet", 2, 1), ("hushed", 2.05, 1), ("loud", 85, 2)]
 
 

@@ -93,7 +93,8 @@ def _family(
     order = [*dict.fromkeys(m for saved in averaged.values() for m in saved.table["method"])]
     judged = [m for m in shown[:_DRAWN] if m in measures.OF_EFFORT] or [measure]
     margins = pl.concat(means.against_baselines(medians, m) for m in judged)
-    methods, ranking = comparing.ranking(medians, measure)
+    standings = {m: comparing.standings(medians, m) for m in dict.fromkeys((measure, *tested))}
+    methods, ranking = standings[measure].methods, standings[measure].ranking
     family = {
         "measure": measure,
         "means": averaged,
@@ -105,12 +106,12 @@ def _family(
     }
     if len(methods) < 2 or ranking.datasets < 2:
         return family
-    groups = comparing.groups(medians, measure)
+    groups = comparing.groups(standings[measure])
     ranks = groups.select("method", "mean", "scott_knott", "rank")
-    shared = {m: means.by_dataset(medians, m).drop_nulls() for m in tested[:_DRAWN]}
+    shared = {m: standings[m].shared for m in tested[:_DRAWN]}
     panels = {heading(m): table.select(*groups["method"]) for m, table in shared.items()}
     diagram = scores.critical_difference(methods, ranking, heading(measure))
-    pairs = {m: comparing.pairs(medians, m) for m in tested}
+    pairs = {m: comparing.pairs(standings[m]) for m in tested}
     return family | {
         "lead": pairs[measure].filter(
             pl.all_horizontal(pl.col("method", "against").is_in(order[:2]))
