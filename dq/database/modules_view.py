@@ -9,11 +9,12 @@ from dq.errors import DqError
 from dq.progress import log
 
 MODULES_PART = "modules view"
+_SPARE_NAME = "dq_modules"
 _COMMENT = "The name across releases, time, effort and bug count of each row; NULL if unknown"
 
 
-def create_modules(con: Connection, dataset: str) -> bool:
-    """Build the view from the columns that the table `datasets` names, if its name is free."""
+def create_modules(con: Connection, dataset: str, name: str = "modules") -> str:
+    """Build the view from the columns that the table `datasets` names, and give its name."""
     [(module_columns, time_column, time_format, effort, bugs)] = con.execute(
         "select module_columns, time_column, time_format, effort_sql, bugs_sql "
         "from main.datasets where dataset = ?",
@@ -24,7 +25,7 @@ def create_modules(con: Connection, dataset: str) -> bool:
     if time_column:
         time, rows = "time", f"main.with_time('stated', {duckdb.ConstantExpression(time_format)})"
     sql = f"""
-        create view modules as
+        create view {name} as
         with stated as (
             select
                 row_id,
@@ -41,14 +42,14 @@ def create_modules(con: Connection, dataset: str) -> bool:
             case when isfinite(effort) and effort >= 0 then effort end as effort,
             bugs
         from {rows};
-        comment on view modules is '{_COMMENT}';
+        comment on view {name} is '{_COMMENT}';
     """
     try:
         definitions.create(con, dataset, MODULES_PART, sql)
     except DqError as error:
-        if not isinstance(error.__cause__, duckdb.CatalogException):
+        if name == _SPARE_NAME or not isinstance(error.__cause__, duckdb.CatalogException):
             raise
         # Before dq had this view, a user could give the name to an object of their own.
         log.warning("%s\nRename your own %s.modules, and ingest the file again.", error, dataset)
-        return False
-    return True
+        return create_modules(con, dataset, _SPARE_NAME)
+    return name

@@ -68,7 +68,7 @@ def build(con: Connection, name: str) -> None:
     built = definitions.parts(con, name)
     if built:
         definitions.drop(con, name)
-    has_modules = create_modules(con, name)
+    modules = create_modules(con, name)
     build_rules(con, name)
     for recipe, own_sql in ({defaults.RECIPE: None} | built).items():
         try:
@@ -86,8 +86,7 @@ def build(con: Connection, name: str) -> None:
             [name],
         )
     scripts.rows(con, "datasets/record_hashes.sql", name, *_digests(con, name))
-    if has_modules:
-        take_sample(con, name)
+    take_sample(con, name, modules)
     _reassign_folds(con, name)
 
 
@@ -95,12 +94,12 @@ def build_rules(con: Connection, name: str) -> None:
     definitions.create(con, name, RULES, _dataset_sql())
 
 
-def take_sample(con: Connection, name: str) -> None:
+def take_sample(con: Connection, name: str, modules: str = "modules") -> None:
     """Store what `related_datasets` needs to know of a dataset's modules."""
     with scripts.using(con, name):
         metrics = [m for m in con.sql("from prepared").columns if m not in ("row_id", "defective")]
         con.execute("delete from main.code_samples where dataset = ?", [name])
-        scripts.rows(con, "related/take_sample.sql", name, metrics[:_METRICS_SAMPLED])
+        scripts.rows(con, "related/take_sample.sql", name, metrics[:_METRICS_SAMPLED], modules)
 
 
 def build_recipe(con: Connection, name: str, recipe: str, own_sql: str | None) -> None:

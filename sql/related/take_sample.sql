@@ -1,8 +1,9 @@
--- The row of `code_samples` for the dataset $1, whose schema is in use. $2 are its first metrics.
+-- The row of `code_samples` for the dataset $1, whose schema is in use. $2 are its first metrics,
+-- and $3 is its view of modules.
 insert into main.code_samples by name
 with largest as materialized (
     -- Not by size: a copy may not say which metric that is.
-    select row_id, module, effort from modules
+    select row_id, module, effort from query_table($3)
     where row_id in (
         select row_id from prepared
         order by greatest(*columns($2)) desc, row_id asc
