@@ -57,9 +57,10 @@ def _difference(ours: _Targets, theirs: _Targets) -> str | None:
         # Without stored predictions, only the view can show that the rows are the same.
         rows = "row_ids" if a["row_ids"] and b["row_ids"] else "view_name"
         if differing & {rows, "tested_rows", "defective_rows"}:
+            sampling = ("seed", "repeats") * (a["is_bootstrap"] and b["is_bootstrap"])
             return (
                 f"they test different rows of {name}, {a['tested_rows']:,} of {a['view_name']} and "
                 f"{b['tested_rows']:,} of {b['view_name']}. Give both the same "
-                f"{listed([*map(option, ('view', 'split', 'folds', 'gap'))])}"
+                f"{listed([*map(option, ('view', 'split', 'folds', 'gap', *sampling))])}"
             )
     return None

@@ -14,7 +14,7 @@ from dq import database
 from dq.database import scripts
 from dq.errors import DqError
 from dq.experiments import choices
-from dq.learners.coding import distinct
+from dq.learners.vectors import distinct
 
 Indices = NDArray[np.intp]
 

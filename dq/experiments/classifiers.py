@@ -9,8 +9,8 @@ import numpy as np
 
 from dq.errors import DqError, unknown
 from dq.experiments.pools import Codes, Pool
-from dq.learners import naive_bayes
-from dq.learners.coding import distinct
+from dq.learners import forest, naive_bayes
+from dq.learners.vectors import distinct
 from dq.measures import Flags, Floats
 
 
@@ -61,19 +61,22 @@ def _naive_bayes(pool: Pool, target: Floats, _: int) -> Prediction:
     return flag_likely(naive_bayes.probability(model, target))
 
 
-def _logistic_regression(pool: Pool, target: Floats, seed: int) -> Prediction:
+def _logistic_regression(pool: Pool, target: Floats, _: int) -> Prediction:
     from sklearn.linear_model import LogisticRegression
     from sklearn.pipeline import make_pipeline
     from sklearn.preprocessing import StandardScaler
 
+    if pool.has_one_class:
+        return _the_only_class(pool, target)
     model = make_pipeline(StandardScaler(), LogisticRegression(max_iter=1000))
-    return _by_probability(model, pool, target)
+    model.fit(pool.metrics, pool.defective)
+    # A matrix product can give equal rows different last bits, and so break their tie.
+    return flag_likely(model.predict_proba(target)[:, 1].round(12))
 
 
 def _random_forest(pool: Pool, target: Floats, seed: int) -> Prediction:
-    from sklearn.ensemble import RandomForestClassifier
-
-    return _by_probability(RandomForestClassifier(random_state=seed), pool, target)
+    # The same shares, added in another order, have different last bits.
+    return flag_likely(forest.probability(pool.metrics, pool.defective, target, seed).round(12))
 
 
 LEARNERS = {
@@ -86,14 +89,6 @@ LEARNERS = {
 }
 
 
-def _by_probability(model: Any, pool: Pool, target: Floats) -> Prediction:
-    if pool.has_one_class:
-        return _the_only_class(pool, target)
-    # A matrix product can give equal rows different last bits, and so break their tie.
-    model.fit(pool.metrics, pool.defective)
-    return flag_likely(model.predict_proba(target)[:, 1].round(12))
-
-
 def _estimator(estimator: Classifier, pool: Pool, target: Floats, seed: int) -> Prediction:
     from sklearn.base import clone
     from sklearn.utils.validation import has_fit_parameter
@@ -102,12 +97,10 @@ def _estimator(estimator: Classifier, pool: Pool, target: Floats, seed: int) -> 
         return _the_only_class(pool, target)
     model = clone(estimator).set_params(**dict.fromkeys(_unseeded(estimator), seed))
     offered = {"groups": pool.datasets, "projects": pool.projects}
-    taken = {
-        name: codes.copy() for name, codes in offered.items() if has_fit_parameter(model, name)
-    }
+    taken = {name: codes for name, codes in offered.items() if has_fit_parameter(model, name)}
     taken |= _groups_for_searches(model, pool)
-    # Copies, as an estimator may work in place on arrays that later repeats use.
-    model.fit(pool.metrics.copy(), pool.defective.astype(int), **taken)
+    model.fit(pool.metrics, pool.defective.astype(int), **taken)
+    # Copies, as an estimator may work in place on an array that later repeats use.
     classes = np.asarray(model.predict(target.copy()))
     if classes.shape != (len(target),) or not np.isin(classes, (0, 1)).all():
         raise DqError("predict must give 0 or 1 for each row, as a classifier's does")

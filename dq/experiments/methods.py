@@ -90,15 +90,19 @@ def _target_means(case: Case) -> Case:
 
 
 def _with_pool(case: Case, metrics: Floats) -> Case:
-    return replace(case, pool=replace(case.pool, metrics=metrics))
+    return replace(case, pool=case.pool.with_metrics(metrics))
+
+
+def _ridge(case: Case) -> recommended.RidgeModel:
+    return recommended.from_sums(case.pool.sums(), case.target.shape[1], case.size_column)
 
 
 def _recommended(_: Method, case: Case, seeds: Sequence[int]) -> Iterator[Prediction]:
-    yield recommended.predict(recommended.fit(*case.pool.arrays, case.size_column), case.target)
+    yield recommended.predict(_ridge(case), case.target)
 
 
 def _effort_aware(method: Method, case: Case, seeds: Sequence[int]) -> Iterator[Prediction]:
-    model = effort_aware.fit(*case.pool.arrays, case.size_column)
+    model = effort_aware.calibrate(_ridge(case), case.pool.coded(), case.pool.defective)
     chances = effort_aware.probability(model, case.target)
     scores = effort_aware.scores(chances, case.cost, method.settings)
     yield scores, effort_aware.within(method.settings.budget * np.sum(case.cost), scores, case.cost)

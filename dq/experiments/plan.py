@@ -2,22 +2,27 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cache, cached_property
+from threading import Lock
+from typing import Any
 
 import numpy as np
 import polars as pl
 
+from dq.database import Connection
 from dq.errors import DqError
 from dq.experiments import pools, relations
 from dq.experiments.design import Design
 from dq.experiments.methods import Method, Split
 from dq.experiments.rows import DatasetRows
 from dq.leakage import unchanged
-from dq.learners.coding import distinct
+from dq.learners.vectors import distinct
 from dq.notes.experiments import RunNotes, because
 from dq.phrases import listed
 from dq.spelling import command, option
 
 _STACKS_KEPT = 4
+_stacking = Lock()
 
 
 @dataclass(frozen=True)
@@ -42,17 +47,30 @@ class Study:
     datasets: Sequence[DatasetRows]
     _stacks: dict[tuple[str, ...], pools.Stack] = field(default_factory=dict)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A worker that passes the study on keeps its stacks, whose shared work cannot be sent."""
+        return Study, (self.design, self.datasets)
+
     def stack(self, metrics: tuple[str, ...]) -> pools.Stack:
         """The few that were last used are kept, and threads share them."""
-        found = self._stacks.get(metrics)
-        if found is None:
-            if len(self._stacks) >= _STACKS_KEPT:
-                self._stacks.clear()
-            found = self._stacks[metrics] = pools.stack(dict(enumerate(self.datasets)), metrics)
-        return found
+        with _stacking:
+            if metrics not in self._stacks:
+                if len(self._stacks) >= _STACKS_KEPT:
+                    self._stacks.clear()
+                self._stacks[metrics] = pools.stack(dict(enumerate(self.datasets)), metrics)
+            return self._stacks[metrics]
+
+    def own_metrics(self, target: int) -> tuple[str, ...]:
+        """Those of a method that needs no other dataset."""
+        own = self.datasets[target]
+        return self.design.metrics or tuple(m for m in own.columns if m in own.in_view)
 
     def goes_forward(self, target: int) -> bool:
         return self.design.goes_forward and self.datasets[target].has_time
+
+    @cached_property
+    def places(self) -> dict[str, int]:
+        return {each.name: i for i, each in enumerate(self.datasets)}
 
     @property
     def targets(self) -> list[int]:
@@ -60,9 +78,7 @@ class Study:
         return [i for i, each in enumerate(self.datasets) if not tested or each.name in tested]
 
 
-def study(
-    loaded: Sequence[DatasetRows], pairs: pl.DataFrame, design: Design, notes: RunNotes
-) -> Study:
+def study(con: Connection, loaded: Sequence[DatasetRows], design: Design, notes: RunNotes) -> Study:
     """Of the distinct datasets with labelled rows and the metrics asked for. The rest are named."""
     known = {metric for each in loaded for metric in each.columns}
     reasons = {each.name: _objection(each, design) for each in loaded}
@@ -73,7 +89,8 @@ def study(
             example = command("sql", f"describe {loaded[0].name}.prepared")
             raise DqError(f"No dataset has the metric {lacking[0]}. {example} lists those of one.")
         raise notes.error("No dataset is left for the experiment.")
-    kept = relations.linked(relations.each_once(kept, pairs, notes), pairs)
+    pairs = relations.read(con)
+    kept = relations.linked(con, relations.each_once(kept, pairs, notes), pairs)
     notes.unlabelled_rows({each.name: each.unlabelled for each in kept})
     notes.chosen_by_labels(design.view, [each.name for each in kept if each.is_chosen_by_labels])
     timed = [each for each in kept if each.has_time]
@@ -109,21 +126,22 @@ def _check_flips_are_blind(design: Design, pairs: pl.DataFrame) -> None:
 def trials(study: Study, notes: RunNotes) -> list[Trial]:
     """Each method on each target where it can run. The rest are named, with the reason."""
     design, planned, failures = study.design, [], []
-    offers = [frozenset(each.columns) for each in study.datasets]
+    # Equal sets are one object, which is then quick to find among others.
+    as_set: Callable[[tuple[str, ...]], frozenset[str]] = cache(frozenset)
+    offers = [as_set(tuple(each.columns)) for each in study.datasets]
     # A metric that the view drops from every dataset stays dropped.
     in_a_view = frozenset().union(*(each.in_view for each in study.datasets))
     for target in study.targets:
         own = study.datasets[target]
-        alone = design.metrics or tuple(m for m in own.columns if m in own.in_view)
         for name, method in design.methods.items():
-            metrics, sources = alone * method.needs_metrics, []
+            metrics, sources = study.own_metrics(target) * method.needs_metrics, []
             if method.training in _SOURCES:
                 offered = _SOURCES[method.training](study, own)
-                metrics = pools.shared_metrics(
-                    design.metrics or [m for m in own.columns if m in in_a_view],
-                    {offers[i] for i in offered},
-                )
-                sources = [i for i in offered if metrics and offers[i].issuperset(metrics)]
+                kinds = {offers[i] for i in offered}
+                wanted = design.metrics or [m for m in own.columns if m in in_a_view]
+                metrics = pools.shared_metrics(wanted, kinds)
+                fitting = {kind for kind in kinds if metrics and kind.issuperset(metrics)}
+                sources = [i for i in offered if offers[i] in fitting]
             if method.needs_time and not study.goes_forward(target):
                 continue
             if reason := _obstacle(method, own, metrics):
@@ -183,20 +201,15 @@ def _is_labelled_late(rows: DatasetRows, datasets: Sequence[DatasetRows], design
 
 def _other_projects(study: Study, target: DatasetRows) -> list[int]:
     barred = {target.name, *target.related}
-    return [i for i, each in enumerate(study.datasets) if each.name not in barred]
+    return [i for name, i in study.places.items() if name not in barred]
 
 
 def _earlier_releases(study: Study, target: DatasetRows) -> list[int]:
-    places = {each.name: i for i, each in enumerate(study.datasets)}
-    earlier = (places[name] for name in target.earlier)
-    return [i for i in earlier if study.datasets[i].is_labelled_before(target)]
+    return [study.places[name] for name in target.labelled_earlier]
 
 
 def _previous_release(study: Study, target: DatasetRows) -> list[int]:
-    """The latest of the earlier releases, or all that may be the latest."""
-    earlier = _earlier_releases(study, target)
-    older = {name for i in earlier for name in study.datasets[i].earlier}
-    return [i for i in earlier if study.datasets[i].name not in older]
+    return [study.places[name] for name in target.previous]
 
 
 def _given(study: Study, target: DatasetRows) -> list[int]:
@@ -212,10 +225,12 @@ _SOURCES: dict[str | None, Callable[[Study, DatasetRows], list[int]]] = {
 
 
 def _split(study: Study, target: int, method: Method) -> Split | None:
-    """Where rows have a time, every method goes forward in it, so all are tested on the same."""
+    """Going forward and the bootstrap leave rows untested, so they bind every method."""
     if method.split or study.goes_forward(target):
         return method.split or "forward"
-    return (study.design.split or "folds") if method.training == "folds" else None
+    if study.design.split == "bootstrap":
+        return "bootstrap"
+    return "folds" if method.training == "folds" else None
 
 
 def _objection(rows: DatasetRows, design: Design) -> str | None:

@@ -19,14 +19,16 @@ from dq.analysis import stored
 from dq.database import Connection, Location, scripts
 from dq.errors import DqError
 from dq.experiments import provenance
+from dq.experiments.loading import DEFAULT_VIEW
 from dq.experiments.plan import Study, Trial
-from dq.experiments.rows import DEFAULT_VIEW
 from dq.experiments.tasks import Outcome
 from dq.notes.experiments import not_stored, stored_as
 
 _SECONDS_BETWEEN_WRITES = 5
 _WORK_PER_WRITE = 20
 """However slow a write is, this many times as long passes before the next."""
+_WORK_PER_READING = 2
+"""Resuming reads the views again, so the first write waits for this many times as long."""
 
 
 @dataclass
@@ -43,13 +45,20 @@ class Recording:
     results: list[dict[str, Any]]
     """All that exist. The first `written` of them are in the database."""
     written: int
+    due: float
+    """When to write next."""
     predictions: list[pl.DataFrame] = field(default_factory=list)
     """Those that are not yet in the database."""
-    due: float = field(default_factory=lambda: time.monotonic() + _SECONDS_BETWEEN_WRITES)
 
     @classmethod
     def resume(
-        cls, con: Connection, db: Location, command: str, study: Study, trials: Sequence[Trial]
+        cls,
+        con: Connection,
+        db: Location,
+        command: str,
+        study: Study,
+        trials: Sequence[Trial],
+        started: float,
     ) -> "Recording":
         """Start from what is stored of the same experiment on the same rows by the same code."""
         views = [study.design.view, study.design.train_view]
@@ -60,7 +69,9 @@ class Recording:
         number = _find(con, description["fingerprint"])
         results = stored.results(con, number).to_dicts() if number else []
         origins = provenance.of_datasets(con, [each.name for each in study.datasets], study.design)
-        return cls(db, study, trials, description, versions, origins, results, len(results))
+        now = time.monotonic()
+        due = now + max(_SECONDS_BETWEEN_WRITES, _WORK_PER_READING * (now - started))
+        return cls(db, study, trials, description, versions, origins, results, len(results), due)
 
     def add(self, outcome: Outcome) -> None:
         self.results += outcome.results

@@ -1,6 +1,6 @@
 """What `related_datasets` means for an experiment: copies count once, and releases in order."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -38,24 +38,34 @@ def each_once(
     return [each for each in datasets if each.name in kept]
 
 
-def linked(datasets: Sequence[DatasetRows], pairs: pl.DataFrame) -> list[DatasetRows]:
-    """The datasets, each knowing which of the others are `related` and `earlier`."""
-    pairs = pairs.filter(pl.col("related").is_in([each.name for each in datasets]))
-    related = dict(pairs.group_by("dataset").agg("related").rows())
-    # Projects that merely share a library are not releases of one another.
-    is_own = pl.col("evidence").list.contains("same project")
-    is_release = is_own | ~is_own.any().over("dataset") & (
-        pl.col("evidence").list.first() != "related projects"
+def linked(
+    con: Connection, datasets: Sequence[DatasetRows], pairs: pl.DataFrame
+) -> list[DatasetRows]:
+    """The datasets, each knowing which of the others are related to it, and which before it."""
+    by_name = {each.name: each for each in datasets}
+    pairs = pairs.filter(pl.col("dataset").is_in([*by_name]), pl.col("related").is_in([*by_name]))
+    con.register("dq pairs", pairs)
+    releases = scripts.frame(
+        con, "from main.earlier_releases('\"dq pairs\"') order by age, earlier"
     )
-    before = pairs.filter(is_release, pl.col("earlier") == pl.col("related"))
-    earlier = dict(before.group_by("dataset").agg("related").rows())
+    couples = releases.select("dataset", "earlier").rows()
+    in_time = [by_name[earlier].is_labelled_before(by_name[later]) for later, earlier in couples]
+    releases = releases.with_columns(is_labelled=pl.Series(in_time, dtype=pl.Boolean))
+    con.register("dq releases", releases)
+    previous = scripts.frame(con, scripts.text("experiments/previous_releases.sql"))
+
+    def names(table: pl.DataFrame, column: str) -> dict[str, list[str]]:
+        return defaultdict(list, table.group_by("dataset").agg(column).rows())
+
+    related, earlier = names(pairs, "related"), names(releases, "earlier")
+    labelled, latest = names(releases.filter("is_labelled"), "earlier"), names(previous, "earlier")
     return [
         replace(
             each,
-            related=frozenset(related.get(each.name, ())),
-            earlier=tuple(
-                sorted(earlier.get(each.name, ()), key=lambda n: len(earlier.get(n, ())))
-            ),
+            related=frozenset(related[name]),
+            earlier=tuple(earlier[name]),
+            labelled_earlier=tuple(labelled[name]),
+            previous=tuple(latest[name]),
         )
-        for each in datasets
+        for name, each in by_name.items()
     ]

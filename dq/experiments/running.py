@@ -1,5 +1,6 @@
 """The course of any experiment, from the views to the stored results."""
 
+import time
 from collections.abc import Callable, Iterable
 from contextlib import closing
 
@@ -8,7 +9,7 @@ import polars as pl
 from dq import database
 from dq.database import Connection, Location, catalog
 from dq.database.catalog import Names
-from dq.experiments import plan, relations, rows, workers
+from dq.experiments import loading, plan, workers
 from dq.experiments.design import Design
 from dq.experiments.recording import Recording
 from dq.notes.experiments import RunNotes, protocol, reusing
@@ -26,13 +27,13 @@ def run(
 ) -> pl.DataFrame:
     """Run or resume an experiment, and return what `read` makes of it once it is stored."""
     workers.check(jobs, scheduler)
-    notes = RunNotes()
+    notes, started = RunNotes(), time.monotonic()
     with database.reading(db) as con:
-        loaded = list(rows.load(con, catalog.to_judge(con, datasets, collection), design))
-        study = plan.study(loaded, relations.read(con), design, notes)
+        loaded = loading.load(con, catalog.to_judge(con, datasets, collection), design)
+        study = plan.study(con, loaded, design, notes)
         design = study.design
         trials = plan.trials(study, notes)
-        recording = Recording.resume(con, database.locate(db), command, study, trials)
+        recording = Recording.resume(con, database.locate(db), command, study, trials, started)
     _check_any((trial.method for trial in trials), design, notes)
     protocol(
         ((design.methods[t.method].training, t.split, t.target) for t in trials),

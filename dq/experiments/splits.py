@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 from dq.database import Connection
 from dq.errors import DqError
 from dq.experiments.plan import Study, Trial
-from dq.experiments.pools import Codes, Stack
+from dq.experiments.pools import Draws, Pool, Stack
 from dq.leakage import folds
-from dq.learners.coding import distinct
+from dq.learners.vectors import distinct
 from dq.measures import Flags
 
 Shuffle = NDArray[np.int32]
@@ -22,25 +22,26 @@ Shuffle = NDArray[np.int32]
 class TargetPart:
     test: Flags
     """Among the target's rows."""
-    may_train: Codes | Flags | None = None
+    may_train: Draws | None = None
     """Which of its own rows it may learn from, if time is not what decides that."""
     moment: float = np.inf
     """It learns only from what was known before this."""
 
-    def training_rows(self, stack: Stack, trial: Trial, *, is_cleansed: bool) -> Codes:
-        rows = stack.of(trial.sources or [trial.target])
+    def training_rows(self, stack: Stack, trial: Trial, *, is_cleansed: bool) -> Pool:
+        pool = stack.rows.of(trial.sources or [trial.target])
         if self.may_train is not None:
-            rows = rows[self.may_train]
-        if is_cleansed:
-            return stack.known_at(rows, self.moment)
-        return rows[stack.has_label[rows]]
+            pool = pool.drawn(self.may_train)
+        return pool.drawn(stack.is_known_at(self.moment) if is_cleansed else stack.has_label)
 
 
 def shuffles(con: Connection, study: Study, trial: Trial) -> Shuffle:
-    """The target's shuffle in each repeat. They are made in SQL, which workers do not run."""
+    """The target's shuffle in each repeat. They are made in SQL, which workers do not run.
+
+    Methods that treat equal rows alike get the same shuffles, whichever metrics they read.
+    """
     design, target = study.design, study.datasets[trial.target]
     leak_free = not design.methods[trial.method].allow_overlap
-    metrics = target.matrix(trial.metrics)
+    metrics = target.matrix(study.own_metrics(trial.target))
     firsts, vectors = distinct(metrics)
     if trial.split == "bootstrap":
         groups = vectors if leak_free else np.arange(len(vectors))
@@ -84,7 +85,7 @@ def _folds(study: Study, trial: Trial, fold_of: Shuffle) -> Iterator[TargetPart]
 def _bootstrap(study: Study, trial: Trial, draws: Shuffle) -> Iterator[TargetPart]:
     if draws.all():
         raise DqError("a bootstrap sample drew every row, and left none to test")
-    yield TargetPart(draws == 0, np.repeat(np.arange(len(draws)), draws))
+    yield TargetPart(draws == 0, draws.astype(np.uint8))
 
 
 def _forward(study: Study, trial: Trial, _: Shuffle) -> Iterator[TargetPart]:

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 from functools import cache
-from itertools import groupby
+from itertools import cycle, groupby
 from typing import Any
 
 import numpy as np
@@ -15,7 +15,7 @@ from dq.errors import DqError
 from dq.experiments import pools, splits
 from dq.experiments.methods import Case, Method
 from dq.experiments.plan import Study, Trial
-from dq.learners.coding import distinct
+from dq.learners.vectors import distinct
 from dq.measures import Flags, Floats
 from dq.spelling import option
 
@@ -117,11 +117,20 @@ def _repeats(study: Study, task: Task) -> Iterator[_Predicted]:
     # A seed depends on nothing else, so not on the other methods, datasets or workers.
     sequences = (np.random.SeedSequence([study.design.seed, r]) for r in task.repeats)
     seeds = [int(sequence.generate_state(1)[0]) for sequence in sequences]
+    trial, unshuffled = task.trial, np.empty(0, np.int32)
+    method = study.design.methods[trial.method]
     if task.shuffles is None:
-        yield from _predict(study, task.trial, np.empty(0, np.int32), seeds)
-        return
-    for shuffle, seed in zip(task.shuffles, seeds, strict=True):
-        yield from _predict(study, task.trial, shuffle, [seed])
+        yield from _predict(study, trial, unshuffled, seeds)
+    elif method.training == "folds":
+        for shuffle, seed in zip(task.shuffles, seeds, strict=True):
+            yield from _predict(study, trial, shuffle, [seed])
+    else:
+        # It learns nothing from a bootstrap sample, which only picks the rows to score it on.
+        seeds = seeds if method.is_random else seeds[:1]
+        wholes = _predict(study, replace(trial, split=None), unshuffled, seeds)
+        for shuffle, whole in zip(task.shuffles, cycle(wholes)):
+            [part] = splits.parts(study, trial, shuffle)
+            yield replace(whole, is_tested=part.test)
 
 
 def _predict(
@@ -142,9 +151,9 @@ def _predict(
         size = target.dataset.size
         size_column = trial.metrics.index(size) if size in trial.metrics else None
         case = Case(values[part.test], pool, size_column, cost[part.test])
-        if study.design.select_metrics and len(pool.defective):
+        if study.design.select_metrics and len(pool):
             case = _on_selected_metrics(study, trial, case)
-            equal = len(pool.defective) - len(case.pool.defective)
+            equal = len(pool) - len(case.pool)
             counts = {
                 name: n + (-equal if name == "pool_rows" else equal) for name, n in counts.items()
             }
@@ -161,36 +170,33 @@ def _pool(
     """The rows to learn from and, if they are of other datasets, how many were held out."""
     # Where equal rows may fall on both sides, stage 5 would let test labels pick training rows.
     may_part_equal_rows = method.allow_overlap and part.may_train is not None
-    known = rows = part.training_rows(stack, trial, is_cleansed=not may_part_equal_rows)
+    known = pool = part.training_rows(stack, trial, is_cleansed=not may_part_equal_rows)
     if not method.allow_overlap:
-        rows = stack.unlike(known, stack.places[trial.target][part.test])
-    if not len(rows) and len(known):
+        pool = known.drawn(stack.is_unlike(trial.target, part.test))
+    rows = len(pool)
+    if not rows and len(known):
         raise DqError("every training row equals a row of the target")
-    if not len(rows) and not method.can_go_untrained:
+    if not rows and not method.can_go_untrained:
         raise DqError(
             "cleansing leaves no row to learn from"
             if part.moment == np.inf
             else f"nothing to learn from is older than its first rows; {option('split', 'folds')} "
             "ignores time"
         )
-    others = len(stack.vectors) - len(stack.places[trial.target])
-    counts = {
-        "pool_rows": len(rows),
-        "overlap_rows": len(known) - len(rows),
-        "held_out_rows": others - len(rows),
-    }
-    return stack.rows.take(rows), counts if trial.sources else {}
+    others = len(stack.vectors) - len(part.test)
+    counts = {"pool_rows": rows, "overlap_rows": len(known) - rows, "held_out_rows": others - rows}
+    return pool, counts if trial.sources else {}
 
 
 def _on_selected_metrics(study: Study, trial: Trial, case: Case) -> Case:
     """The case on the metrics that its pool selects. On fewer metrics, more rows are equal."""
     assert study.design.select_metrics
     kept = list(study.design.select_metrics(case.pool.metrics)) or [0]
-    pool, target = replace(case.pool, metrics=case.pool.metrics[:, kept]), case.target[:, kept]
+    pool, target = case.pool.with_metrics(case.pool.metrics[:, kept]), case.target[:, kept]
     if not study.design.methods[trial.method].allow_overlap:
         _, vectors = distinct(np.vstack([target, pool.metrics]))
         pool = pool.take(~np.isin(vectors[len(target) :], vectors[: len(target)]))
-        if not len(pool.defective):
+        if not len(pool):
             raise DqError("every training row equals a row of the target")
     size_column = kept.index(case.size_column) if case.size_column in kept else None
     return replace(case, target=target, pool=pool, size_column=size_column)

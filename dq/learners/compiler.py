@@ -1,5 +1,6 @@
 """The decorators that turn the learners' loops into machine code."""
 
+import gc
 from collections.abc import Callable, Iterable
 from functools import cache
 from typing import Any, Protocol, TypeVar, cast
@@ -12,8 +13,14 @@ from dq import bundled, progress
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-# A fused multiply-add is the only liberty taken with floating point.
-_OPTIONS = {"error_model": "numpy", "fastmath": {"contract"}, "no_cfunc_wrapper": True}
+_OPTIONS = {
+    "error_model": "numpy",
+    # A fused multiply-add is the only liberty taken with floating point.
+    "fastmath": {"contract"},
+    "no_cfunc_wrapper": True,
+    # Python makes the arrays. Code that makes none counts no references, and compiles far sooner.
+    "_nrt": False,
+}
 _VERSION = bundled.code_version("measures.py", "learners/**/*.py")
 
 
@@ -21,18 +28,21 @@ class _Decorator(Protocol):
     def __call__(self, function: F, /) -> F: ...
 
 
-step: _Decorator = register_jitable(**_OPTIONS, _nrt=True)
+step: _Decorator = register_jitable(**_OPTIONS)
 """Lets kernels call a function. Called from Python, it stays plain Python."""
 
-lean_step: _Decorator = register_jitable(**_OPTIONS, _nrt=False)
-"""A step that makes no array, and so need not count references to those that it uses."""
+allocating_step: _Decorator = register_jitable(**_OPTIONS | {"_nrt": True})
+"""A step that makes arrays."""
 
-inline_step: _Decorator = register_jitable(**_OPTIONS, _nrt=False, forceinline=True)
-"""A lean step that is merged into its caller, whose loop can then use vector instructions."""
+inline_step: _Decorator = register_jitable(**_OPTIONS, forceinline=True)
+"""A step that is merged into its caller, whose loop can then use vector instructions."""
+
+exact_step: _Decorator = register_jitable(**_OPTIONS | {"fastmath": False})
+"""A step that rounds after each operation, and so breaks ties alike on every processor."""
 
 
 def kernel(function: F) -> F:
-    """Compile a function that Python calls. It releases the GIL, and is kept on disk."""
+    """Compile a function that Python may call. It releases the GIL, and is kept on disk."""
     # numba would miss a change in a file that the function calls, but names its files by this.
     function.__qualname__ += f"_{_VERSION}"
     try:
@@ -59,18 +69,27 @@ def look_up(steps: Iterable[Callable[..., float]], kind: _Decorator) -> Callable
     return kind(chooser)
 
 
-class _Announcer(event.Listener):  # type: ignore[misc]
-    """Explains the wait when a kernel is not found on disk."""
+class _Attendant(event.Listener):  # type: ignore[misc]
+    """Explains the wait when a kernel is not found on disk, and shortens it."""
+
+    _paused_for: object = None
 
     def on_start(self, started: event.Event) -> None:
-        if started.data["dispatcher"].py_func.__qualname__.endswith(_VERSION):
+        dispatcher = started.data["dispatcher"]
+        if dispatcher.py_func.__qualname__.endswith(_VERSION):
             _say("Compiling the learners for this machine. This run takes some seconds longer.")
+            # numba makes millions of objects, and is much quicker if none is searched for cycles.
+            if gc.isenabled():
+                gc.disable()
+                self._paused_for = dispatcher
 
     def on_end(self, ended: event.Event) -> None:
-        pass
+        if ended.data["dispatcher"] is self._paused_for:
+            self._paused_for = None
+            gc.enable()
 
 
-event.register("numba:compile", _Announcer())
+event.register("numba:compile", _Attendant())
 
 
 @cache

@@ -1,12 +1,14 @@
 """Ranking under a budget: by the chance of a defect for each line that must be read."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
 
 from dq.errors import DqError
 from dq.learners import recommended
-from dq.learners.recommended import Codes
+from dq.learners.coding import Coded
+from dq.learners.recommended import RidgeModel, sigmoid
 from dq.measures import Flags, Floats
 
 _NEWTON_STEPS = 25
@@ -32,18 +34,13 @@ class EffortSettings:
 class CalibratedModel:
     """The recommended method, with the intercept and slope that make its logit a probability's."""
 
-    ranking: recommended.RidgeModel
+    ranking: RidgeModel
     line: Floats
 
 
-def fit(
-    metrics: Floats, defective: Flags, datasets: Codes, projects: Codes, size: int | None = None
-) -> CalibratedModel:
-    """As `recommended.fit`, and then a logistic fit of the pool's labels on its own logits."""
-    model = recommended.fit(metrics, defective, datasets, projects, size)
-    logits = np.zeros(len(metrics))
-    for rows in recommended.rows_of_each(datasets) if len(metrics) else ():
-        logits[rows] = recommended.logits(model, metrics[rows])
+def calibrate(model: RidgeModel, datasets: Iterable[Coded], defective: Flags) -> CalibratedModel:
+    """A logistic fit of the labels of the model's pool on its own logits, dataset by dataset."""
+    logits = np.hstack([[], *(recommended.standardise(each) @ model.weights for each in datasets)])
     weights = model.row_weights * np.count_nonzero(model.row_weights)
     return CalibratedModel(model, _logistic(logits, defective, weights))
 
@@ -51,7 +48,7 @@ def fit(
 def probability(model: CalibratedModel, metrics: Floats) -> Floats:
     """The chance that each module is defective, in a project as buggy as those of the pool."""
     intercept, slope = model.line
-    return _sigmoid(intercept + slope * recommended.logits(model.ranking, metrics))
+    return sigmoid(intercept + slope * recommended.logits(model.ranking, metrics))
 
 
 def scores(chances: Floats, effort: Floats, settings: EffortSettings) -> Floats:
@@ -74,7 +71,7 @@ def _logistic(logits: Floats, defective: Flags, weights: Floats) -> Floats:
     """Newton's method, drawn a little towards `_ASSUMED` so that any pool gives an answer."""
     features, line = np.column_stack([np.ones(len(logits)), logits]), _ASSUMED
     for _ in range(_NEWTON_STEPS):
-        chances = _sigmoid(features @ line)
+        chances = sigmoid(features @ line)
         gradient = features.T @ (weights * (defective - chances)) - _ROWS_ASSUMED * (
             line - _ASSUMED
         )
@@ -84,7 +81,3 @@ def _logistic(logits: Floats, defective: Flags, weights: Floats) -> Floats:
         if np.abs(step).max() < 1e-9:
             break
     return line
-
-
-def _sigmoid(logits: Floats) -> Floats:
-    return np.add(1, np.tanh(logits / 2), dtype=float) / 2

@@ -14,11 +14,13 @@ from numpy.typing import NDArray
 
 from dq.errors import DqError, unknown
 from dq.learners import checks, simd
-from dq.learners.coding import Rows, distinct
-from dq.learners.compiler import inline_step, kernel, lean_step, look_up
+from dq.learners.coding import Rows
+from dq.learners.compiler import inline_step, kernel, look_up, step
+from dq.learners.vectors import distinct
 from dq.measures import Floats
 
 _BLOCK = 128  # How many nearby rows, of the pool or of the target, are handled together.
+_REGION = 32  # How many nearby blocks of the pool are ruled out together.
 _TIE = 1e-14  # Distances this close differ by rounding alone.
 
 
@@ -66,8 +68,8 @@ class PoolIndex(NamedTuple):
     points: Floats  # By block, metric and place in the block.
     rows: Rows  # By block and place, the first pool row that has the vector.
     copies: Rows  # How many pool rows have it: 0 where it only fills the last block.
-    low: Floats  # By metric and block, the corners of the box around the block.
-    high: Floats
+    boxes: Floats  # By corner, metric and block, the box around the block.
+    regions: Floats  # The same for each run of blocks.
 
 
 def nn_filter(
@@ -111,8 +113,10 @@ def index(pool_metrics: Floats) -> PoolIndex:
     blocks = simd.zeros(len(filled) * len(span), _BLOCK).reshape(len(filled), -1, _BLOCK)
     for block, members in zip(blocks, filled, strict=True):
         block[:] = points.take(members, axis=0).T
-    low, high = blocks.min(axis=2).T.copy(), blocks.max(axis=2).T.copy()
-    return PoolIndex(origin, span, blocks, firsts[filled], copies, low, high)
+    low, high = blocks.min(axis=2).T, blocks.max(axis=2).T
+    runs = np.arange(0, len(blocks), _REGION)
+    regions = np.array([np.minimum.reduceat(low, runs, 1), np.maximum.reduceat(high, runs, 1)])
+    return PoolIndex(origin, span, blocks, firsts[filled], copies, np.array([low, high]), regions)
 
 
 def pairs(pool: PoolIndex, target: Floats, k: int, distance: str) -> Iterator[tuple[Rows, Rows]]:
@@ -121,65 +125,105 @@ def pairs(pool: PoolIndex, target: Floats, k: int, distance: str) -> Iterator[tu
         points = np.clip((target - pool.origin) / pool.span, -checks.LARGEST, checks.LARGEST)
     order = _nearby_together(points).astype(np.uint32)
     k, kind = min(int(k), int(pool.copies.sum())), [*DISTANCES].index(distance)
+    found = np.empty((_BLOCK * min(8 * k, 1024), 3))
     for start in range(0, len(order), _BLOCK):
         batch = order[start : start + _BLOCK]
         queries = points.take(batch, axis=0)
-        gaps = _gaps(pool, queries, kind)
-        # Each query's own block comes first, so that it has a short reach before the rest.
-        urgency = gaps.min(axis=0)
-        urgency[gaps.argmin(axis=1)] = -1
-        askers, rows = _search(pool, queries, k, kind, gaps, urgency.argsort())
-        yield batch[askers], rows
+        count, reach = _near(pool, queries, k, kind, found)
+        if count > len(found):
+            found = np.empty((2 * count, 3))
+            _near(pool, queries, k, kind, found)
+        askers, rows = found[:count, :2].T.astype(np.uint32)
+        is_near = found[:count, 2] <= reach[askers]
+        yield batch[askers[is_near]], rows[is_near]
+
+
+def _near(
+    pool: PoolIndex, queries: Floats, k: int, distance: int, found: Floats
+) -> tuple[int, Floats]:
+    """The count that `_search` comes to over the pool, and how far each query's neighbours are.
+
+    A query's own region and block come first, so that it has a short reach before the rest.
+    """
+    nearest, reach = np.full((len(queries), k), np.inf), np.full(len(queries), np.inf)
+    apart, count = _gaps(pool.regions, queries, distance), 0
+    is_own = np.bincount(apart.argmin(axis=1), minlength=apart.shape[1]) > 0
+    for is_due in (is_own, ~is_own):
+        is_near = is_due & (apart <= reach[:, None]).any(axis=0)
+        if len(blocks := np.flatnonzero(is_near.repeat(_REGION)[: len(pool.points)])):
+            gaps = _gaps(pool.boxes.take(blocks, axis=2), queries, distance)
+            urgency = gaps.min(axis=0)
+            urgency[gaps.argmin(axis=1)] = -1
+            order, room = urgency.argsort(), (nearest, reach, np.empty(_BLOCK), found)
+            count = _search(
+                pool, queries, distance, blocks[order], gaps.T.take(order, axis=0), *room, count
+            )
+    return count, reach
+
+
+def _gaps(boxes: Floats, queries: Floats, distance: int) -> Floats:
+    """By query and box, the distance to the box. No point in it is nearer."""
+    gaps = np.zeros((len(queries), boxes.shape[2]))
+    lows, highs = np.ascontiguousarray(boxes)
+    _add_gaps(lows, highs, queries, distance, gaps)
+    return gaps
 
 
 def _nearby_together(points: Floats) -> NDArray[np.intp]:
-    """Row numbers in the order of a k-d tree's leaves, each of which is one block."""
+    """Row numbers in the order of a k-d tree's leaves, each of which is one block.
+
+    Each region is one of its branches.
+    """
     order = np.arange(len(points))
     pending = [order]
     while pending:
         rows = pending.pop()
         if len(rows) > _BLOCK:
             widest = points[rows[:: len(rows) // 64]].std(axis=0).argmax()
-            half = math.ceil(len(rows) / (2 * _BLOCK)) * _BLOCK
+            unit = _BLOCK * _REGION if len(rows) > _BLOCK * _REGION else _BLOCK
+            half = math.ceil(len(rows) / (2 * unit)) * unit
             rows[:] = rows[points[rows, widest].argpartition(half)]
             pending += rows[:half], rows[half:]
     return order
 
 
 @kernel
-def _gaps(pool: PoolIndex, queries: Floats, distance: int) -> Floats:
-    """By query and block, the distance to the block's box. No point in the block is nearer."""
-    gaps = np.zeros((len(queries), len(pool.points)), np.float64)
+def _add_gaps(lows: Floats, highs: Floats, queries: Floats, distance: int, gaps: Floats) -> None:
     for m in range(queries.shape[1]):
         for q in range(len(queries)):
-            x, low, high, totals = queries[q, m], pool.low[m], pool.high[m], gaps[q]
+            x, low, high, totals = queries[q, m], lows[m], highs[m], gaps[q]
             for b in range(len(totals)):
                 totals[b] = _extend(distance, totals[b], x - min(max(x, low[b]), high[b]))
-    return gaps
 
 
 @kernel
 def _search(
-    pool: PoolIndex, queries: Floats, k: int, distance: int, gaps: Floats, blocks: NDArray[np.intp]
-) -> tuple[Rows, Rows]:
-    """Pairs of a query and a neighbour. Each block is fetched once for all that may need it."""
-    nearest, reach = np.full((len(queries), k), np.inf), np.full(len(queries), np.inf)
-    lengths = np.empty(_BLOCK, np.float64)
-    found = []
-    for b in blocks:
+    pool: PoolIndex,
+    queries: Floats,
+    distance: int,
+    blocks: NDArray[np.intp],
+    gaps: Floats,
+    nearest: Floats,
+    reach: Floats,
+    lengths: Floats,
+    found: Floats,
+    count: int,
+) -> int:
+    """Count the query, row and distance of each point that was within `reach` when it was met, and
+    list as many as fit in `found`. Each block is fetched once for all that may need it."""
+    for place, b in enumerate(blocks):
         block = pool.points[b]
         for q in range(len(queries)):
-            if gaps[q, b] <= reach[q] and _reaches(block, queries[q], distance, lengths, reach[q]):
+            is_near = gaps[place, q] <= reach[q]
+            if is_near and _reaches(block, queries[q], distance, lengths, reach[q]):
                 for i in range(len(lengths)):
                     if lengths[i] <= reach[q] and pool.copies[b, i]:
-                        found.append((q, pool.rows[b, i], lengths[i]))
+                        if count < len(found):
+                            found[count, 0], found[count, 1] = q, pool.rows[b, i]
+                            found[count, 2] = lengths[i]
+                        count += 1
                         reach[q] = _admit(nearest[q], lengths[i], pool.copies[b, i], distance)
-    askers, rows = np.empty(len(found), np.uint32), np.empty(len(found), np.uint32)
-    count = 0
-    for q, row, length in found:
-        askers[count], rows[count] = q, row
-        count += length <= reach[q]
-    return askers[:count], rows[:count]
+    return count
 
 
 @inline_step
@@ -198,7 +242,7 @@ def _measure(block: Floats, query: Floats, distance: int, lengths: Floats) -> No
             simd.store(lengths[i + j * width :], total)
 
 
-@lean_step
+@step
 def _reaches(block: Floats, query: Floats, distance: int, lengths: Floats, reach: float) -> bool:
     """Measure a block, and tell whether any of its points is within reach."""
     _measure(block, query, distance, lengths)
@@ -208,7 +252,7 @@ def _reaches(block: Floats, query: Floats, distance: int, lengths: Floats, reach
     return count > 0
 
 
-@lean_step
+@step
 def _admit(nearest: Floats, length: float, copies: int, distance: int) -> float:
     """Add copies of a distance to the rising list of the least; give how far a tie may now be."""
     for i in range(len(nearest) - 1, -1, -1):

@@ -11,7 +11,7 @@ from dq import database, ingestion
 from dq.column_options import ColumnOptions
 from dq.database import Connection, Location, catalog, scripts, views
 from dq.errors import DqError
-from dq.experiments import rows
+from dq.experiments import loading
 from dq.experiments.methods import METHODS
 from dq.experiments.rows import DatasetRows
 from dq.learners import effort_aware, recommended
@@ -39,7 +39,8 @@ def rank_file(
 
     pool, values = training_data.pool(metrics, sources), target.matrix(metrics)
     size_column = metrics.index(target.dataset.size) if target.dataset.size in metrics else None
-    model = effort_aware.fit(*pool.arrays, size_column)
+    ranking = recommended.from_sums(pool.sums(), len(metrics), size_column)
+    model = effort_aware.calibrate(ranking, pool.coded(), pool.defective)
     ranked = ordered(
         model,
         values,
@@ -70,7 +71,7 @@ def _read(con: Connection, file: Any, options: ColumnOptions) -> tuple[DatasetRo
     frame = scripts.frame(con, "from input.prepared order by row_id")
     dataset = catalog.described(con, ["input"])[0]
     whole = replace(training_data.EVERY_METRIC, split="folds")  # It is ranked at once, not in time.
-    target = rows.of_frame(con, dataset, frame, frame.columns, whole)
+    target = loading.of_frame(con, dataset, frame, whole)
     if not target.columns:
         raise DqError("The file has no value of any metric.")
     [(column,)] = con.sql("select coalesce(identifiers[1], 'row_id') from datasets").fetchall()

@@ -8,7 +8,7 @@ import polars as pl
 
 from dq import database
 from dq.errors import DqError
-from dq.learners import effort_aware
+from dq.learners import effort_aware, recommended
 from dq.measures import Floats
 from dq.mining import git, history, rows, source_files
 from dq.notes import mining as notes
@@ -46,8 +46,7 @@ def rank_repository(
         for file, order in zip(files.iter_rows(named=True), strongest, strict=True)
     ]
     size, risk = factors[:, 0], factors.prod(axis=1, keepdims=True)
-    nothing = np.empty(0, int)
-    label_free = effort_aware.fit(np.empty((0, 1)), nothing > 0, nothing, nothing)
+    label_free = effort_aware.calibrate(recommended.from_sums([], 1, None), [], np.empty(0, bool))
     notes.ranked_by_history(commit)
     row_ids = np.arange(1, len(files) + 1)
     return ordered(

@@ -3,12 +3,13 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+import numpy as np
 import polars as pl
 
 from dq import database, measures
 from dq.analysis import means
 from dq.database import Connection, Location, catalog, scripts
-from dq.experiments import plan, pools, relations, rows, workers
+from dq.experiments import loading, plan, pools, relations, workers
 from dq.experiments.design import Design
 from dq.experiments.methods import Method
 from dq.experiments.rows import DatasetRows
@@ -46,7 +47,7 @@ def find(
     able = [each for each in mixed if metrics and each.columns.keys() >= set(metrics)]
     if able:
         run.left_out((each.name, because("other_metrics")) for each in mixed if each not in able)
-        able = relations.linked(relations.each_once(able, pairs, run), pairs)
+        able = relations.linked(scratch, relations.each_once(able, pairs, run), pairs)
         run.small_pools([(FILE, sum(len(each.defective) for each in able))])
         run.gaps_filled({each.name: sum(each.gaps.get(m, 0) for m in metrics) for each in able})
     run.say()
@@ -58,7 +59,7 @@ def pool(metrics: Sequence[str], sources: Sequence[DatasetRows]) -> pools.Pool:
     if not sources:
         return pools.empty(len(metrics))
     stack = pools.stack(dict(enumerate(sources)), metrics)
-    return stack.rows.take(stack.known_at(stack.of(stack.places)))
+    return stack.rows.drawn(stack.is_known_at(np.inf))
 
 
 def held_out(
@@ -106,4 +107,4 @@ def _other_projects(
     reasons |= {each.name: "own_project" for each in datasets if each.name in related}
     run.left_out((name, because(reason)) for name, reason in reasons.items())
     others = [each for each in datasets if each.name not in reasons]
-    return list(rows.load(con, others, replace(EVERY_METRIC, metrics=tuple(target.columns))))
+    return loading.load(con, others, replace(EVERY_METRIC, metrics=tuple(target.columns)))

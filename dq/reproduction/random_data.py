@@ -3,20 +3,17 @@
 import numpy as np
 import polars as pl
 from joblib import Parallel, delayed
-from sklearn.ensemble import RandomForestClassifier
 
 from dq import database
-from dq.experiments import classifiers
-from dq.experiments.classifiers import Classifier
-from dq.experiments.pools import Pool
 from dq.leakage import folds
+from dq.learners import forest, naive_bayes
 from dq.measures import Flags, Floats
 from dq.progress import track
 
 ROWS, FEATURES = 1000, 10
 REPEATED_PERCENTS = (0, 25, 50, 75, 100)
-# Weka tries log2(features) + 1 of the features at each split.
-LEARNERS = {"forest": RandomForestClassifier(100, max_features=4), "bayes": "naive_bayes"}
+_FEATURES_TRIED = 4
+"""At each split. Weka tries log2(features) + 1."""
 
 
 def accuracies(repeats: int, seed: int) -> pl.DataFrame:
@@ -34,10 +31,8 @@ def accuracies(repeats: int, seed: int) -> pl.DataFrame:
                 places += [(level, prefix)] * len(tests)
 
     seeds = np.random.SeedSequence(seed).generate_state(len(splits)).tolist()
-    # Processes, not threads: a forest of small trees holds the GIL for much of its time.
-    results = Parallel(n_jobs=-1, return_as="generator")(
-        delayed(_test)(LEARNERS, *split, own_seed)
-        for split, own_seed in zip(splits, seeds, strict=True)
+    results = Parallel(-1, "threading", return_as="generator")(
+        delayed(_test)(*split, own_seed) for split, own_seed in zip(splits, seeds, strict=True)
     )
     scores = [
         (f"{level} %", f"{prefix}{learner}_percent", 100 * accuracy)
@@ -58,14 +53,12 @@ def random_data(repeated_percent: int, seed: int) -> tuple[Floats, Flags]:
     return metrics[rows], defective[rows]
 
 
-def _test(
-    learners: dict[str, str | Classifier], metrics: Floats, defective: Flags, test: Flags, seed: int
-) -> dict[str, float]:
+def _test(metrics: Floats, defective: Flags, test: Flags, seed: int) -> dict[str, float]:
     """Each learner's accuracy on the `test` rows, having trained on the others."""
-    one_source = np.zeros(len(metrics), np.int64)
-    pool = Pool(metrics, defective, one_source, one_source).take(~test)
-    accuracy = {}
-    for name, learner in learners.items():
-        _, flagged = classifiers.choose(learner).fit_predict(pool, metrics[test], seed)
-        accuracy[name] = float((flagged == defective[test]).mean())
-    return accuracy
+    training, target = (metrics[~test], defective[~test]), metrics[test]
+    # A tied vote of the trees is for the clean class, as in scikit-learn's forest.
+    flagged = {
+        "forest": forest.probability(*training, target, seed, _FEATURES_TRIED) > 0.5,
+        "bayes": naive_bayes.probability(naive_bayes.fit(*training), target) >= 0.5,
+    }
+    return {name: float((flags == defective[test]).mean()) for name, flags in flagged.items()}

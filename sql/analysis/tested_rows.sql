@@ -1,6 +1,7 @@
--- What each of the experiments $1 scored each target on. flag_all runs on every tested row.
+-- What each of the experiments $1 scored each target on. flag_all runs on every tested row:
+-- once, or under the bootstrap in each repeat.
 with tested as (
-    select experiment, dataset, bit_xor(hash(row_id)) as row_ids
+    select experiment, dataset, bit_xor(hash(repeat, row_id)) as row_ids
     from main.experiment_predictions
     where list_contains($1, experiment) and method = 'flag_all'
     group by experiment, dataset
@@ -12,6 +13,7 @@ select
     data_hash,
     provenance ->> 'effort_sql' as effort,
     view_name,
+    coalesce(options ->> 'split', '') = 'bootstrap' as is_bootstrap,
     tp + fp as tested_rows,
     tp as defective_rows,
     row_ids

@@ -26,10 +26,11 @@ def modules():
 
 
 @pytest.fixture
-def add():
+def add(request):
     """`add(name=frame, ...)` ingests frames. A name such as `shop_2` is a release of shop."""
 
     def ingest(**frames):
+        request.getfixturevalue("empty")
         for name, frame in frames.items():
             dq.ingest(frame, name=name, replace=True)
 

@@ -82,6 +82,35 @@ def test_every_method_with_a_pool_loses_the_equal_rows_unless_overlap_is_allowed
     assert "equal a test row are left out: 7" in caplog.text
 
 
+def test_shared_sums_give_each_target_the_model_of_its_own_pool_alone(add, modules):
+    common = modules(9, 6)
+    frames = {
+        name: pl.concat([modules(seed), common[seed : seed + 2]])
+        for seed, name in enumerate(["farm", "mill", "shop_1", "shop_2", "yard"])
+    }
+    add(**frames)
+    dq.experiment(method="recommended")
+    scores = dq.sql("from experiment_predictions where method = 'recommended' order by row_id")
+    metrics = ["wmc", "rfc", "loc"]
+    for name, target in frames.items():
+        pool = pl.concat(
+            rows.join(target, metrics, "anti").with_columns(dataset=pl.lit(other))
+            for other, rows in frames.items()
+            if other[:4] != name[:4]
+        )
+        model = dq.Recommended(size="loc").fit(
+            pool[metrics], pool["bug"], pool["dataset"], pool["dataset"].str.head(4)
+        )
+        expected = model.predict_proba(target[metrics])[:, 1]
+        assert scores.filter(dataset=name)["score"].to_numpy() == pytest.approx(expected, abs=1e-9)
+
+
+def test_stage_5_compares_no_row_with_another_datasets(add, modules):
+    flipped = modules(1).head(7).with_columns(bug=1 - pl.col("bug"))
+    add(shop=modules(1), mill=pl.concat([modules(2), flipped]), farm=modules(3))
+    assert row_of(dq.experiment(method="naive"), "farm", "naive")["pool_rows"] == 127
+
+
 def test_a_pool_holds_no_release_of_the_targets_project(add, modules, spy):
     add(shop_1=modules(1), shop_2=modules(2), mill=modules(3))
     dq.experiment(method=[spy], **ONCE)

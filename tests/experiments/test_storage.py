@@ -21,7 +21,7 @@ RESULTS = "select * exclude (experiment) from experiment_results order by all"
 KILLED = f"""
 import itertools, os, signal, dq
 from dq.experiments import tasks, recording
-recording._SECONDS_BETWEEN_WRITES = recording._WORK_PER_WRITE = 0
+recording._SECONDS_BETWEEN_WRITES = recording._WORK_PER_WRITE = recording._WORK_PER_READING = 0
 run, started = tasks.run, itertools.count()
 tasks.run = lambda *task: run(*task) if next(started) < 3 else os.kill(os.getpid(), signal.SIGKILL)
 dq.experiment(**{STUDY})

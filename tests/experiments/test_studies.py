@@ -105,6 +105,24 @@ def test_the_bootstrap_tests_on_what_it_did_not_draw(add, modules, spy):
     assert len({str(test) for _, _, test in spy.calls}) == 20
 
 
+def test_under_the_bootstrap_every_method_is_scored_on_the_rows_that_were_not_drawn(add, modules):
+    add(shop=pl.concat([modules(1)] * 2), mill=modules(2).drop("rfc"))
+    options = {"method": "within_project,naive,gis", "split": "bootstrap", "repeats": 4}
+    dq.experiment(**options)
+    tested = dq.sql(
+        "select repeat, list(row_id order by row_id) as row_ids from experiment_predictions "
+        "where dataset = 'shop' group by method, repeat"
+    )
+    assert len(tested) == 5 * 4
+    assert tested.n_unique() == tested["row_ids"].n_unique() == 4
+    assert tested["row_ids"].list.len().max() < 70
+    dq.experiment(**options | {"method": "cla"})
+    assert len(dq.compare([1, 2], ranks=True)) == 6
+    dq.experiment(**options | {"method": "cla", "seed": 1})
+    with pytest.raises(dq.DqError, match=r"different rows.*seed= and repeats="):
+        dq.compare([1, 3])
+
+
 def test_stored_predictions_give_the_stored_scores(sample):
     table = dq.experiment("synth_rover", method="within_project", repeats=1)
     rows = dq.sql(

@@ -35,6 +35,20 @@ def test_the_filter_keeps_what_exact_arithmetic_keeps(seed, rows, targets, sizes
     assert nn_filter(pool, target, k, distance).tolist() == expected.tolist()
 
 
+@pytest.mark.parametrize("distance", DISTANCES)
+def test_a_pool_of_many_regions_gives_what_exact_arithmetic_keeps(distance):
+    random = np.random.default_rng(0)
+    pool, target = random.integers(200, size=(20_000, 3)), random.integers(-9, 209, size=(60, 3))
+    for rows in (target, target[target[:, 0] < 40], target[:1]):
+        expected = in_whole_numbers(pool, rows, 40, distance)
+        assert nn_filter(pool, rows, 40, distance).tolist() == expected.tolist()
+
+
+def test_any_number_of_ties_is_kept():
+    pool = np.column_stack([np.arange(3000) % 2, np.arange(3000)])
+    assert len(nn_filter(pool, [[9, 0]], 1, "chebyshev")) == 1500
+
+
 def test_repeats_count_as_neighbours_but_are_kept_once():
     pool = np.array([[9], [-0.0], [0], [0], [1], [5]])
     assert nn_filter(pool, [[0]], k=3).tolist() == [1]

@@ -6,6 +6,7 @@ from sklearn.linear_model import Ridge
 from sklearn.metrics import roc_auc_score
 
 from dq.learners import recommended
+from dq.learners.coding import encode
 
 pytestmark = pytest.mark.filterwarnings("error")
 quick = settings(derandomize=True, max_examples=25, deadline=None)
@@ -31,16 +32,26 @@ MODEL = fit(POOL, size=0)
 
 def test_standardising_matches_a_case_worked_by_hand():
     # The excesses are 0, 2, 6; the offset is half of 4; so the logs are those of 2, 4 and 8.
-    scaled = recommended.standardise(np.array([[5.0, 0.1], [7, 0.1], [11, 0.1]]))
+    scaled = recommended.standardise(encode(np.array([[5.0, 0.1], [7, 0.1], [11, 0.1]])))
     np.testing.assert_allclose(scaled.T, [[-(1.5**0.5), 0, 1.5**0.5], [0, 0, 0]], atol=1e-12)
 
 
-@pytest.mark.parametrize("columns", [3, 60])
+@quick
+@given(st.integers(0, 99), st.integers(1, 30))
+def test_values_of_rows_that_were_left_out_do_not_affect_the_scale(seed, rows):
+    metrics, _ = release(seed, 30)
+    table = encode(metrics)
+    found = recommended.standardise(table._replace(codes=table.codes[:rows]))
+    np.testing.assert_allclose(found, recommended.standardise(encode(metrics[:rows])), atol=1e-12)
+
+
+@pytest.mark.parametrize("columns", [3, 40, 60])
 def test_the_weights_blend_scikit_learns_ridge_with_the_rule_of_thumb(columns):
     # 20 modules in each class are worth 10 / (10 + 10), against the rule's 2: a trust of 1/5.
     defective = np.arange(40) < 20
     metrics = np.random.default_rng(0).random((40, columns)) + defective[:, None]
-    ridge = Ridge(alpha=40).fit(recommended.standardise(metrics), np.where(defective, 2, -2))
+    scaled = recommended.standardise(encode(metrics))
+    ridge = Ridge(alpha=40).fit(scaled, np.where(defective, 2, -2))
     assert fit([(metrics, defective)]).weights == pytest.approx(ridge.coef_ / 5 + 0.8 / columns)
 
 

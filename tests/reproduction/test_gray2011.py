@@ -3,7 +3,6 @@ from statistics import correlation
 from types import SimpleNamespace
 
 import pytest
-from sklearn.base import clone
 
 import dq
 from dq.reproduction import random_data
@@ -11,12 +10,9 @@ from dq.reproduction import random_data
 
 @pytest.fixture(scope="module")
 def gray(data, tmp_path_factory):
-    """The reproduction, with one repetition of a smaller forest."""
+    """The reproduction, with one repetition of the cross-validation."""
     out = tmp_path_factory.mktemp("gray")
-    forest = clone(random_data.LEARNERS["forest"]).set_params(n_estimators=25)
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setitem(random_data.LEARNERS, "forest", forest)
-        values = dq.reproduce("gray2011", out=out, repeats=1)
+    values = dq.reproduce("gray2011", out=out, repeats=1)
 
     def column(table, quantity, of="dq"):
         return dict(values.filter(table=table, quantity=quantity).select("subject", of).rows())

@@ -7,12 +7,19 @@ the number of the row's metric vector, plus 1 if it is defective.
 import numpy as np
 from numpy.typing import NDArray
 
-from dq.learners.coding import scramble
+from dq.learners.coding import Rows
 from dq.learners.compiler import inline_step
+from dq.learners.vectors import scramble
+from dq.measures import Flags
 
 Genes = NDArray[np.uint32]
 Random = NDArray[np.uint64]
 """The one word of state of a SplitMix64 generator."""
+
+
+def rows_and_labels(genes: Genes) -> tuple[Rows, Flags]:
+    """Each gene's vector, and whether it is defective."""
+    return (genes >> 1).astype(np.uint32), genes & 1 == 1
 
 
 @inline_step

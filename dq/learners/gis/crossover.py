@@ -6,14 +6,14 @@ A gene is twice the number of a metric vector, plus its label (see `chromosomes`
 import numpy as np
 from numpy.typing import NDArray
 
-from dq.learners.compiler import lean_step
+from dq.learners.compiler import step
 from dq.learners.gis.chromosomes import Genes, Random, below
 
 Votes = NDArray[np.int32]
 """A zero for each metric vector: room to count labels in."""
 
 
-@lean_step
+@step
 def crossover(one: Genes, other: Genes, votes: Votes, random: Random) -> None:
     """Shuffle both, cut them at one point and swap tails. Equal rows then take one label."""
     point = below(len(one), random)
@@ -27,7 +27,7 @@ def crossover(one: Genes, other: Genes, votes: Votes, random: Random) -> None:
     _vote(other, votes)
 
 
-@lean_step
+@step
 def _vote(chromosome: Genes, votes: Votes) -> None:
     """Give equal rows their majority label, which is defective on a tie."""
     for gene in chromosome:

@@ -4,13 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dq.learners.coding import Coded
-from dq.learners.compiler import kernel, lean_step
+from dq.learners.compiler import kernel, step
 from dq.learners.gis.chromosomes import Genes, Random, below
 from dq.learners.gis.crossover import Votes, crossover
-from dq.learners.gis.fitness import Fitness, Ranking, evaluate, evaluator_for, learn
+from dq.learners.gis.fitness import Evaluator, Fitness, Ranking, evaluate, evaluator_for
 from dq.learners.gis.mutation import mutation
-from dq.learners.naive_bayes import BayesModel
+from dq.learners.naive_bayes.training import Trainer
 from dq.measures import Floats
 
 
@@ -37,19 +36,32 @@ class Population(NamedTuple):
     new: Ranking  # The other rows. The last is spare, for a twin too many.
 
 
-@kernel
 def evolve(
-    vectors: Coded, pool: Genes, validation: Genes, rules: SearchRules, random: Random
-) -> tuple[Genes, BayesModel]:
-    """The fittest chromosome found, and its model."""
+    trainer: Trainer, pool: Genes, validation: Genes, rules: SearchRules, random: Random
+) -> Genes:
+    """The fittest chromosome found. The trainer is of the pool's vectors."""
     size = rules.population
-    evaluator = evaluator_for(vectors, validation, rules.length, rules.fitness)
-    votes = np.zeros(len(vectors.codes), np.int32)
+    evaluator = evaluator_for(trainer, validation, rules.length, rules.fitness)
+    votes = np.zeros(len(trainer.metrics), np.int32)
     ranking = np.arange(2 * size + 1)
     genes = np.empty((len(ranking), rules.length), np.uint32)
-    scores = np.empty(len(ranking), np.float64)
-    population = Population(genes, scores, ranking[:size], ranking[size:])
+    population = Population(genes, np.empty(len(ranking)), ranking[:size], ranking[size:])
+    _generations(population, ranking[: 2 * size], pool, evaluator, rules, votes, random)
+    return np.array(genes[ranking[0]])
 
+
+@kernel
+def _generations(
+    population: Population,
+    both: Ranking,
+    pool: Genes,
+    evaluator: Evaluator,
+    rules: SearchRules,
+    votes: Votes,
+    random: Random,
+) -> None:
+    """Fill the population and evolve it. `both` is its old generation and then its new, as one."""
+    genes, scores, size = population.genes, population.scores, rules.population
     for row in population.old:
         for i in range(rules.length):
             genes[row, i] = pool[below(len(pool), random)]
@@ -62,15 +74,12 @@ def evolve(
         for child in children:
             mutation(genes[child], rules.mutation_probability, rules.mutation_count, random)
         evaluate(genes, children, scores, evaluator)
-        previous, mean = mean, _rank(ranking[: 2 * size], scores, size)
-        if abs(mean - previous) < rules.tolerance and scores[ranking[0]] > 0:
+        previous, mean = mean, _rank(both, scores, size)
+        if abs(mean - previous) < rules.tolerance and scores[both[0]] > 0:
             break
 
-    learn(genes[ranking[0]], evaluator)
-    return genes[ranking[0]], evaluator.trainer.model
 
-
-@lean_step
+@step
 def _breed(population: Population, rules: SearchRules, votes: Votes, random: Random) -> None:
     """Fill the new generation with the elites of the old, and with children."""
     genes, _, old, new = population
@@ -85,7 +94,7 @@ def _breed(population: Population, rules: SearchRules, votes: Votes, random: Ran
         crossover(genes[new[child]], genes[new[child + 1]], votes, random)
 
 
-@lean_step
+@step
 def tournament(population: int, size: int, random: Random) -> int:
     """The winner among `size` drawn at random, as its rank in the population, fittest first."""
     best = population
@@ -94,7 +103,7 @@ def tournament(population: int, size: int, random: Random) -> int:
     return best
 
 
-@lean_step
+@step
 def _rank(ranking: Ranking, scores: Floats, survivors: int) -> float:
     """Sort rows by fitness and then by age; give the mean fitness of the first `survivors`."""
     for i in range(1, len(ranking)):
@@ -107,7 +116,7 @@ def _rank(ranking: Ranking, scores: Floats, survivors: int) -> float:
     return total / survivors
 
 
-@lean_step
+@step
 def _copy(population: Population, source: int, row: int) -> None:
     population.scores[row] = population.scores[source]
     for i in range(population.genes.shape[1]):

@@ -8,16 +8,16 @@ from numpy.typing import NDArray
 
 from dq import measures
 from dq.learners import simd
-from dq.learners.coding import Coded, Rows, take
-from dq.learners.compiler import lean_step, look_up, step
-from dq.learners.gis.chromosomes import Genes
+from dq.learners.coding import Rows, take
+from dq.learners.compiler import allocating_step, look_up, step
+from dq.learners.gis.chromosomes import Genes, rows_and_labels
 from dq.learners.naive_bayes.prediction import Predictor, add_up, predictor_for, weigh
-from dq.learners.naive_bayes.training import Trainer, train, trainer_for
+from dq.learners.naive_bayes.training import Trainer, train
 from dq.measures import Flags, Floats
 
 Ranking = NDArray[np.intp]
 
-f1, gmean = lean_step(measures.f1), lean_step(measures.gmean)
+f1, gmean = step(measures.f1), step(measures.gmean)
 
 
 def f1_gmean(tp: float, fp: float, tn: float, fn: float) -> float:
@@ -29,8 +29,8 @@ OF_COUNTS = {"f1_gmean": f1_gmean, "mcc": measures.mcc, "precision": measures.pr
 OF_SCORES = {"auc": measures.auc}
 FITNESSES = (*OF_COUNTS, *OF_SCORES)
 
-_of_counts = look_up(map(lean_step, OF_COUNTS.values()), lean_step)
-_of_scores = look_up(map(step, OF_SCORES.values()), step)
+_of_counts = look_up(map(step, OF_COUNTS.values()), step)
+_of_scores = look_up(map(allocating_step, OF_SCORES.values()), allocating_step)
 
 
 class Fitness(NamedTuple):
@@ -58,30 +58,29 @@ class Evaluator(NamedTuple):
     confusion: Floats  # By count (tp, fp, tn, fn) and lane.
 
 
-@step
-def evaluator_for(vectors: Coded, validation: Genes, length: int, measure: Fitness) -> Evaluator:
+def evaluator_for(trainer: Trainer, validation: Genes, length: int, measure: Fitness) -> Evaluator:
     """What `evaluate` needs for chromosomes of some length."""
-    rows, defective = np.empty(len(validation), np.uint32), np.empty(len(validation), np.bool_)
-    _decode(validation, rows, defective)
+    rows, defective = rows_and_labels(validation)
     return Evaluator(
-        trainer_for(vectors),
-        predictor_for(take(vectors, rows)),
+        trainer,
+        predictor_for(take(trainer.table, rows)),
         defective,
         measure,
         rows=np.empty(length, np.uint32),
-        labels=np.empty(length, np.bool_),
-        confusion=np.zeros((4, simd.WIDTH), np.float64),
+        labels=np.empty(length, bool),
+        confusion=np.zeros((4, simd.WIDTH)),
     )
 
 
-@lean_step
+@step
 def evaluate(genes: Genes, rows: Ranking, scores: Floats, evaluator: Evaluator) -> None:
     """Put the fitness of some rows of `genes` in `scores`. They are tried together, a lane each."""
     measure = evaluator.measure
     for first in range(0, len(rows), simd.WIDTH):
         batch = rows[first : first + simd.WIDTH]
         for lane, row in enumerate(batch):
-            learn(genes[row], evaluator)
+            _decode(genes[row], evaluator.rows, evaluator.labels)
+            train(evaluator.trainer, evaluator.rows, evaluator.labels)
             weigh(evaluator.predictor, evaluator.trainer.model, lane)
         add_up(evaluator.predictor)
         _count(evaluator.predictor.odds, evaluator.defective, evaluator.confusion)
@@ -89,7 +88,7 @@ def evaluate(genes: Genes, rows: Ranking, scores: Floats, evaluator: Evaluator) 
             scores[row] = fitness(evaluator, lane, measure.of_counts, measure.of_scores)
 
 
-@lean_step
+@step
 def fitness(evaluator: Evaluator, lane: int, of_counts: int | None, of_scores: int | None) -> float:
     """The score of the predictions in a lane, or 0 where it is undefined."""
     if of_counts is not None:
@@ -100,20 +99,13 @@ def fitness(evaluator: Evaluator, lane: int, of_counts: int | None, of_scores: i
     return 0.0 if math.isnan(score) else score
 
 
-@lean_step
-def learn(chromosome: Genes, evaluator: Evaluator) -> None:
-    """Fit the model of the evaluator's trainer to a chromosome."""
-    _decode(chromosome, evaluator.rows, evaluator.labels)
-    train(evaluator.trainer, evaluator.rows, evaluator.labels)
-
-
-@lean_step
+@step
 def _decode(genes: Genes, rows: Rows, labels: Flags) -> None:
     for i in range(len(genes)):
         rows[i], labels[i] = genes[i] >> 1, genes[i] & 1
 
 
-@lean_step
+@step
 def _count(odds: Floats, defective: Flags, confusion: Floats) -> None:
     """Fill in each lane's confusion matrix."""
     tp = flagged = simd.fill(0.0)

@@ -1,10 +1,10 @@
 """Mutation: Algorithm 2 of the paper."""
 
-from dq.learners.compiler import lean_step
+from dq.learners.compiler import step
 from dq.learners.gis.chromosomes import Genes, Random, below, uniform
 
 
-@lean_step
+@step
 def mutation(chromosome: Genes, probability: float, count: int, random: Random) -> None:
     """With some probability, flip the labels of `count` distinct rows and of all their repeats."""
     if uniform(random) >= probability:

@@ -8,11 +8,13 @@ from numpy.typing import NDArray
 
 from dq.errors import DqError
 from dq.learners import checks, naive_bayes, neighbours
-from dq.learners.coding import Coded, Rows, distinct, encode
-from dq.learners.gis.chromosomes import Genes
+from dq.learners.coding import Coded, Rows, encode
+from dq.learners.gis.chromosomes import Genes, rows_and_labels
 from dq.learners.gis.evolution import SearchRules, evolve
 from dq.learners.gis.fitness import fitness_named
 from dq.learners.gis_settings import GisSettings
+from dq.learners.naive_bayes.training import train, trainer_for
+from dq.learners.vectors import distinct
 from dq.measures import Flags, Floats
 
 MOST_PAIRS = 100_000_000
@@ -76,11 +78,14 @@ def select(search: Search, seed: int) -> Iterator[Selection]:
     shuffled = generator.permutation(len(search.target))
     random = generator.integers(2**64, size=1, dtype=np.uint64)
     # Arrays arrive read-only on a worker, and would be compiled for anew.
-    vectors, pool = Coded(*map(np.array, search.vectors)), search.pool.copy()
+    trainer, pool = trainer_for(Coded(*map(np.array, search.vectors))), search.pool.copy()
     for part in range(search.parts):
         rows = np.sort(shuffled[part :: search.parts])
-        best, model = evolve(vectors, pool, _validation_set(search, rows), search.rules, random)
-        yield Selection(rows, search.first_rows[best >> 1].astype(np.intp), best & 1 == 1, model)
+        best = evolve(trainer, pool, _validation_set(search, rows), search.rules, random)
+        vectors, defective = rows_and_labels(best)
+        train(trainer, vectors, defective)
+        model = naive_bayes.BayesModel(*map(np.array, trainer.model))
+        yield Selection(rows, search.first_rows[vectors].astype(np.intp), defective, model)
 
 
 def _validation_set(search: Search, target_rows: NDArray[np.intp]) -> Genes:

@@ -12,8 +12,7 @@ array([0., 1.])
 import numpy as np
 
 from dq.learners import checks
-from dq.learners.coding import Coded, Rows, encode
-from dq.learners.compiler import kernel
+from dq.learners.coding import encode
 from dq.learners.naive_bayes.prediction import add_up, predictor_for, weigh
 from dq.learners.naive_bayes.training import BayesModel, train, trainer_for
 from dq.measures import Flags, Floats
@@ -25,9 +24,10 @@ _ROWS_AT_ONCE = 2048
 
 def fit(metrics: Floats, defective: Flags) -> BayesModel:
     """The model of some labelled rows."""
-    table = encode(checks.metrics(metrics))
+    trainer = trainer_for(encode(checks.metrics(metrics)))
     rows = np.arange(len(metrics), dtype=np.uint32)
-    return _fit(table, rows, checks.labels(defective, len(rows)))
+    train(trainer, rows, checks.labels(defective, len(rows)))
+    return trainer.model
 
 
 def probability(model: BayesModel, metrics: Floats) -> Floats:
@@ -37,21 +37,9 @@ def probability(model: BayesModel, metrics: Floats) -> Floats:
     odds = np.empty(len(metrics))
     for start in range(0, len(metrics), _ROWS_AT_ONCE):
         rows = slice(start, start + _ROWS_AT_ONCE)
-        odds[rows] = _log_odds(model, encode(metrics[rows]))[:, 0]
+        predictor = predictor_for(encode(metrics[rows]))
+        weigh(predictor, model, 0)
+        add_up(predictor)
+        odds[rows] = predictor.odds[:, 0]
     with np.errstate(over="ignore"):
         return np.asarray(1 / (1 + np.exp(-odds)))
-
-
-@kernel
-def _fit(table: Coded, rows: Rows, defective: Flags) -> BayesModel:
-    trainer = trainer_for(table)
-    train(trainer, rows, defective)
-    return trainer.model
-
-
-@kernel
-def _log_odds(model: BayesModel, table: Coded) -> Floats:
-    predictor = predictor_for(table)
-    weigh(predictor, model, 0)
-    add_up(predictor)
-    return predictor.odds

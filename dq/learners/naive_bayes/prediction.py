@@ -6,7 +6,7 @@ import numpy as np
 
 from dq.learners import simd
 from dq.learners.coding import Coded, Rows
-from dq.learners.compiler import inline_step, lean_step, step
+from dq.learners.compiler import inline_step, kernel, step
 from dq.learners.naive_bayes.training import BayesModel
 from dq.learners.simd.elementary import log, phi
 from dq.measures import Floats
@@ -25,7 +25,6 @@ class Predictor(NamedTuple):
     edges: Floats  # By interval: the lower and upper edge for the clean class, then the other.
 
 
-@step
 def predictor_for(table: Coded) -> Predictor:
     """What `weigh` and `add_up` need."""
     size = len(table.values)
@@ -33,13 +32,13 @@ def predictor_for(table: Coded) -> Predictor:
         table,
         evidence=simd.zeros(size + 1, simd.WIDTH),
         odds=simd.zeros(len(table.codes), simd.WIDTH),
-        intervals=np.zeros(size, np.float64),
+        intervals=np.zeros(size),
         places=np.zeros(size, np.uint32),
         edges=simd.zeros(4, size),
     )
 
 
-@lean_step
+@kernel
 def weigh(predictor: Predictor, model: BayesModel, lane: int) -> None:
     """Put a model's evidence in one lane."""
     table, evidence, _, intervals, places, edges = predictor
@@ -56,7 +55,7 @@ def weigh(predictor: Predictor, model: BayesModel, lane: int) -> None:
     evidence[-1, lane] = log((model.counts[1] + 1) / (model.counts[0] + 1))
 
 
-@lean_step
+@kernel
 def add_up(predictor: Predictor) -> None:
     """Turn the evidence in every lane into odds."""
     codes, evidence = predictor.table.codes, predictor.evidence
@@ -67,7 +66,7 @@ def add_up(predictor: Predictor) -> None:
         simd.store(predictor.odds[row], odds)
 
 
-@lean_step
+@step
 def _round(values: Floats, precision: float, intervals: Floats, first: int, places: Rows) -> int:
     """Add the distinct rounded values to `intervals` from `first` on; give where they end."""
     rounded = intervals[first:]
@@ -90,7 +89,7 @@ def _bound(intervals: Floats, mean: float, deviation: float, lower: Floats, uppe
         lower[i], upper[i] = (offset - 0.5) * scale, (offset + 0.5) * scale
 
 
-@lean_step
+@step
 def _log_ratios(edges: Floats, ratios: Floats) -> None:
     """Give each interval's log likelihood ratio, defective to clean."""
     for side in range(len(edges)):

@@ -7,7 +7,7 @@ import numpy as np
 
 from dq.learners import simd
 from dq.learners.coding import Coded, Rows
-from dq.learners.compiler import inline_step, lean_step, step
+from dq.learners.compiler import inline_step, kernel, step
 from dq.measures import Flags, Floats
 
 DEFAULT_PRECISION = 0.01
@@ -33,22 +33,18 @@ class Trainer(NamedTuple):
     sums: Floats  # By metric: an origin, then each class's sum from it, then its sum of squares.
 
 
-@step
 def trainer_for(table: Coded) -> Trainer:
     """What `train` needs."""
     rows, width = table.codes.shape
     metrics = simd.zeros(rows, width)
-    for row in range(rows):
-        for m in range(width):
-            metrics[row, m] = table.values[table.codes[row, m]]
-    mean, deviation = np.zeros((2, width), np.float64), np.zeros((2, width), np.float64)
-    precision = np.ones(width + simd.WIDTH, np.float64)[:width]  # With spare lanes behind it.
-    model = BayesModel(np.zeros(2, np.float64), precision, mean, deviation)
-    is_seen = np.zeros(len(table.values), np.bool_)
-    return Trainer(table, metrics, model, is_seen, np.zeros((5, metrics.shape[1]), np.float64))
+    metrics[:, :width] = table.values.take(table.codes)
+    precision = np.ones(width + simd.WIDTH)[:width]  # With spare lanes behind it.
+    model = BayesModel(np.zeros(2), precision, np.zeros((2, width)), np.zeros((2, width)))
+    is_seen = np.zeros(len(table.values), bool)
+    return Trainer(table, metrics, model, is_seen, np.zeros((5, metrics.shape[1])))
 
 
-@lean_step
+@kernel
 def train(trainer: Trainer, rows: Rows, defective: Flags) -> None:
     """Fit the trainer's model to some rows of its table, with a label for each."""
     table, _, model, is_seen, sums = trainer
@@ -71,7 +67,7 @@ def train(trainer: Trainer, rows: Rows, defective: Flags) -> None:
             model.mean[c, m], model.deviation[c, m] = moments
 
 
-@lean_step
+@step
 def _precision(values: Floats, is_seen: Flags) -> float:
     """The mean gap between the values that were seen."""
     count = np.uint32(0)
@@ -87,7 +83,7 @@ def _precision(values: Floats, is_seen: Flags) -> float:
     return float((values[high] - values[low]) / (count - 1))
 
 
-@lean_step
+@step
 def _sum_steps(trainer: Trainer, m: int, rows: Rows, defective: Flags) -> None:
     """Fill the trainer's sums for the metrics from `m` on, one to a lane."""
     precision = simd.load(trainer.model.precision[m:])

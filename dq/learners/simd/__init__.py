@@ -15,7 +15,6 @@ from llvmlite import ir
 from numba import extending, types
 from numba.extending import lower_builtin, models, register_model, type_callable
 
-from dq.learners.compiler import step
 from dq.measures import Floats
 
 WIDTH = 8
@@ -31,12 +30,11 @@ _LANES = _Lanes("lanes")
 register_model(_Lanes)(lambda manager, kind: models.PrimitiveModel(manager, kind, _VECTOR))
 
 
-@step
 def zeros(rows: int, columns: int) -> Floats:
     """A table whose rows are padded to whole lanes, none of which straddles two cache lines."""
     columns += -columns % WIDTH
-    spacious = np.zeros(rows * columns + WIDTH, np.float64)
-    skipped = -np.int64(spacious.ctypes.data // 8) % WIDTH
+    spacious = np.zeros(rows * columns + WIDTH)
+    skipped = -(spacious.ctypes.data // 8) % WIDTH
     return spacious[skipped : skipped + rows * columns].reshape(rows, columns)
 
 
