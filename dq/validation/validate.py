@@ -38,8 +38,6 @@ SCHEMA = pl.Schema(
     }
 )
 
-_STORED_SCHEMA = SCHEMA | dict.fromkeys(("rule_number", "checked_rows"), pl.Int64())
-
 
 @dataclass(frozen=True)
 class _Checked:
@@ -223,8 +221,7 @@ def _store(results: list[dict[str, Any]], db: Location) -> None:
                 "where suite = ? and view_name = ? and list_contains(?, dataset)",
                 [results[0]["suite"], results[0]["view_name"], names],
             )
-            schema = dict.fromkeys(results[0], pl.String()) | _STORED_SCHEMA
-            con.register("dq results", pl.DataFrame(results, schema))
-            con.execute(scripts.text("validation/store_results.sql"))
+            # Not as a frame, for which DuckDB would load pyarrow.
+            scripts.rows(con, "validation/store_results.sql", results)
     except LockedError as error:
         notes.not_stored(error)
