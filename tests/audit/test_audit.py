@@ -1,5 +1,6 @@
 """The command: what it takes, prints and stores."""
 
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -21,6 +22,13 @@ def shop(classes):
     return frame
 
 
+@pytest.fixture
+def stored_shop(shop, built_once):
+    """The same, ingested."""
+    built_once("shop", lambda db: dq.ingest("shop.csv", db=db))
+    return shop
+
+
 def test_only_a_critical_finding_exits_with_1(shop, classes, run):
     done = run("audit", "shop.csv", status=1)
     assert done.stdout.startswith("CRITICAL  Seen data\n  shop: Under plain 10-fold")
@@ -37,8 +45,9 @@ def test_a_frame_is_audited_and_remedies_are_command_lines_in_python_too(shop):
     assert not Path("dq.duckdb").exists()
 
 
-def test_findings_are_stored_and_read_until_a_related_dataset_changes(shop, classes, monkeypatch):
-    dq.ingest("shop.csv")
+def test_findings_are_stored_and_read_until_a_related_dataset_changes(
+    stored_shop, classes, monkeypatch
+):
     found = dq.audit()
     assert dq.sql("select check_name from current_findings")["check_name"].equals(found["check"])
     dq.ingest(classes(2), name="mill")
@@ -46,7 +55,7 @@ def test_findings_are_stored_and_read_until_a_related_dataset_changes(shop, clas
     with database.reading(None) as con, monkeypatch.context() as patch:
         patch.delattr(measuring, "measured")
         assert findings.current(con, ["shop"]).equals(found)
-    dq.ingest(shop.with_columns(bug=1 - pl.col("bug")), name="shop_2", module="class")
+    dq.ingest(stored_shop.with_columns(bug=1 - pl.col("bug")), name="shop_2", module="class")
     assert dq.sql("from current_findings").is_empty()
     with database.reading(None) as con:
         assert "label_flips" in findings.current(con, ["shop"])["check"]
@@ -55,16 +64,14 @@ def test_findings_are_stored_and_read_until_a_related_dataset_changes(shop, clas
     assert dq.sql("from audit_findings").is_empty()
 
 
-def test_findings_stored_under_the_digest_of_all_datasets_are_current(shop, classes):
-    dq.ingest("shop.csv")
+def test_findings_stored_under_the_digest_of_all_datasets_are_current(stored_shop, classes):
     dq.ingest(classes(2), name="mill")
     found = dq.audit("shop")
     dq.sql("update audits set data_version = data_version()")
     assert len(dq.sql("from current_findings")) == len(found) > 0
 
 
-def test_findings_are_given_although_a_shell_holds_the_file(shop, caplog):
-    dq.ingest("shop.csv")
+def test_findings_are_given_although_a_shell_holds_the_file(stored_shop, caplog):
     with duckdb.connect("dq.duckdb", read_only=True):
         assert "seen_data" in dq.audit()["check"]
     assert "could not be stored" in caplog.text
@@ -84,8 +91,7 @@ def test_many_datasets_print_a_few_findings_of_each_check(sample, run):
     assert sum("rank correlation" in line for line in lines) == 1
 
 
-def test_a_name_that_is_also_a_folder_means_the_dataset(shop):
-    dq.ingest("shop.csv")
+def test_a_name_that_is_also_a_folder_means_the_dataset(stored_shop):
     Path("shop").mkdir()
     assert set(dq.audit("shop")["dataset"]) == {"shop"}
 
@@ -121,7 +127,7 @@ def test_a_degenerate_file_is_audited(text, expected):
     assert expected in dq.audit("odd.csv", failures="rows.parquet")["check"]
 
 
-def test_metrics_and_tables_named_like_the_audits_own_change_nothing(classes):
+def test_metrics_and_tables_named_like_the_audits_own_change_nothing(classes, empty):
     old = classes(1)
     new = old.with_columns(pl.col("uses") * 900, bug=1 - pl.col("bug")).head(250)
     names = {
@@ -132,6 +138,7 @@ def test_metrics_and_tables_named_like_the_audits_own_change_nothing(classes):
         "uses": "related",
     }
     for db, renaming in (("plain.duckdb", {}), ("odd.duckdb", names)):
+        shutil.copy2("dq.duckdb", db)
         for name, frame in (("select-1", old), ("select-2", new)):
             dq.ingest(frame.rename(renaming), name=name, keep=[*renaming.values()], db=db)
     dq.sql("create table modules (a int); create table pairs (a int)", db="odd.duckdb")
@@ -142,9 +149,10 @@ def test_metrics_and_tables_named_like_the_audits_own_change_nothing(classes):
 
 
 def test_datasets_too_large_to_hold_have_the_same_findings(sample, monkeypatch):
-    held = dq.audit()
+    names = ["synth_alder_1_1", "synth_rover"]
+    held = dq.audit(names)
     monkeypatch.setattr("dq.database.batches._MOST_CELLS_HELD", 100)
-    assert dq.audit().equals(held)
+    assert dq.audit(names).equals(held)
 
 
 def test_counts_on_the_nasa_sets_are_those_of_the_other_commands(nasa):

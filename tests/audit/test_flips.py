@@ -7,7 +7,8 @@ import pytest
 
 import dq
 from dq import database, ingestion
-from dq.auditing import findings
+from dq.database import batches
+from dq.leakage import unchanged
 
 PLACE = pl.int_range(pl.len())
 LEAST = {"jureczko": (0.90, 0.85), "jira": (0.80, 0.83)}
@@ -36,13 +37,12 @@ def test_flips_agree_with_those_found_in_the_source_code(data, collection, has_l
         )
         kinds = con.sql("select count(kind) from column_roles").fetchall()
         assert (kinds != [(0,)]) == has_layout
-        flips = findings.compute(con, names).found.filter(check="label_flips")
-        found = {
-            (dataset, row_id)
-            for dataset, query in flips.select("dataset", "query").rows()
-            for (row_id,) in con.sql(f"select row_id from ({query})").fetchall()
-        }
-    assert len(found) == flips["count"].sum()
+        pairs = con.sql("select dataset, related from related_datasets").fetchall()
+        with unchanged.named_modules(con, batches.of(con, names)) as modules:
+            same = modules.same(
+                modules.comparisons(pairs).select("dataset", "related", metrics="own")
+            )
+            found = set(same.filter("is_flipped").select("dataset, row_id").fetchall())
     dataset = pl.col("file").str.extract(r"/(.*)\.csv").str.to_lowercase()
     rows = verdicts.with_columns(file=dataset.str.replace_all(r"\W", "_"))
     true, unknown = (set(rows.filter(verdict=v)[:, :2].rows()) for v in ("flipped", "unknown"))
@@ -84,7 +84,9 @@ def removed(dataset):
 def test_the_recipe_removes_a_row_only_for_a_conflict_with_an_earlier_release(releases):
     assert [removed(f"shop_{number}") for number in (1, 2, 3)] == [[], [1, 2, 3], [1, 2, 3, 11, 12]]
     assert len(dq.load("shop_2", "no_flips")) == 397
-    assert dq.audit().filter(check="label_flips")["count"].to_list() == [5, 5, 5]
+    flips = dq.audit().filter(check="label_flips")
+    assert flips["count"].to_list() == [5, 5, 5]
+    assert [dq.sql(query)["row_id"].n_unique() for query in flips["query"]] == [5, 5, 5]
 
 
 def test_the_recipe_outlasts_a_change_to_another_project(releases, classes):

@@ -75,7 +75,7 @@ CASES = {
 
 
 @pytest.mark.parametrize("suite", CASES)
-def test_each_rule_is_broken_by_its_own_row_alone(suite):
+def test_each_rule_is_broken_by_its_own_row_alone(suite, empty):
     sound, faults = CASES[suite]
     assert list(faults) == [rule.name for rule in suites.load(suite).rules]
     rows = pl.DataFrame([sound | fault for fault in (*faults.values(), {})])

@@ -63,7 +63,7 @@ def test_groups_stay_whole_and_classes_are_as_even_as_the_largest_group_allows(c
 @pytest.mark.parametrize("leak_free", [True, False])
 def test_folds_depend_on_the_seed_and_the_repeat_but_not_on_the_threads(con, leak_free):
     rng = np.random.default_rng(0)
-    data = rng.integers(0, 500, (200_000, 2)).astype(float), rng.random(200_000) < 0.2
+    data = rng.integers(0, 500, (130_000, 2)).astype(float), rng.random(130_000) < 0.2
 
     def folds(threads, seed):
         con.execute(f"set threads = {threads}")

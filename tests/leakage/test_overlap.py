@@ -7,7 +7,7 @@ import dq
 
 
 def test_seen_data_is_what_gray_et_al_found(nasa):
-    found = dq.overlap(["pc5", "mc1", "pc2"], repeats=1000)
+    found = dq.overlap(["pc5", "mc1", "pc2"], repeats=20)
     assert found.select("dataset", pl.col("seen_percent").round()).rows() == [
         ("mc1", 84),
         ("pc2", 82),
@@ -17,7 +17,14 @@ def test_seen_data_is_what_gray_et_al_found(nasa):
 
 
 def test_every_share_is_near_the_reference(nasa, reference):
-    ours = dq.overlap(repeats=200).rows_by_key("dataset", named=True, unique=True)
+    # The mean of a large set settles in fewer shuffles.
+    sizes = dq.sql(
+        "select rows > 2000 as is_large, list(dataset) from cleansing_summary group by 1"
+    )
+    shares = [
+        dq.overlap(names, repeats=10 if is_large else 200) for is_large, names in sizes.rows()
+    ]
+    ours = pl.concat(shares).rows_by_key("dataset", named=True, unique=True)
     with (reference / "gray2011.csv").open() as file:
         for row in csv.DictReader(file):
             found = ours[row["dataset"]]

@@ -1,5 +1,6 @@
 import json
 import re
+from contextlib import chdir
 from pathlib import Path
 from types import SimpleNamespace
 from urllib.parse import urldefrag, urlparse
@@ -148,11 +149,11 @@ def test_an_experiment_names_its_best_method_and_sorts_and_marks_its_means(audit
 
 
 @pytest.fixture(scope="module")
-def nasa_site(data, tmp_path_factory):
+def nasa_site(data, tmp_path_factory, built_once):
     """A report on data that was never audited."""
-    db = tmp_path_factory.mktemp("nasa") / "nasa.duckdb"
     assert (data / "nasa_mdp").is_dir()
-    dq.ingest(collection="nasa_mdp", db=db)
+    with chdir(tmp_path_factory.mktemp("nasa")):
+        db = built_once("nasa_mdp", lambda db: dq.ingest(collection="nasa_mdp", db=db))
     dq.validate("jm1", suite="nasa_integrity", db=db)
     dq.validate("jm1", suite="ml_ready", db=db)
     queries = (f"select * from {{batch}} where loc_total < {least}" for least in ("0", "null"))
@@ -217,7 +218,7 @@ def test_the_overview_opens_with_what_matters_and_the_worst_datasets(open_page):
 
 def test_a_dataset_page_has_the_findings_of_the_audit(nasa_site, open_page):
     shown = open_page("datasets/pc5.html").locator(".finding").all_text_contents()
-    found = dq.audit("pc5", db=nasa_site.parent / "nasa.duckdb").to_dicts()
+    found = dq.audit("pc5", db=nasa_site.parent / "dq.duckdb").to_dicts()
     assert len(found) > 2
     for section, finding in zip(shown, found, strict=True):
         assert all(finding[part] in section for part in ("severity", "finding", "effect", "remedy"))

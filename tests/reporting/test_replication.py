@@ -1,13 +1,11 @@
 import ast
 import json
-import os
 import shutil
-import subprocess
-import sys
 from pathlib import Path
 
 import duckdb
 import polars as pl
+import pytest
 
 import dq
 from dq import bundled, measures
@@ -19,16 +17,19 @@ def package(number=1):
     return dq.report().resolve().parent / f"experiments/{number}"
 
 
-def rerun(folder, *arguments, status=0, **environment):
-    """The script alone, in an empty folder: what it printed, and the scores that it got."""
-    empty = Path("empty").resolve()
-    empty.mkdir(exist_ok=True)
-    shutil.copy(folder / "replicate.py", empty)
-    command = [sys.executable, "replicate.py", *map(str, arguments)]
-    options = {"cwd": empty, "env": os.environ | environment, "text": True}
-    done = subprocess.run(command, capture_output=True, check=False, **options)
-    assert (done.returncode, "Traceback" in done.stderr) == (status, False), done.stderr
-    return done.stdout + done.stderr, [pl.read_csv(f) for f in empty.glob("*/scores.csv")]
+@pytest.fixture
+def rerun(run):
+    """`rerun(folder)` runs the script alone in an empty folder: what it printed, and its scores."""
+
+    def rerun(folder, *arguments, status=0):
+        empty = Path("empty").resolve()
+        empty.mkdir(exist_ok=True)
+        shutil.copy(folder / "replicate.py", empty)
+        script = "import runpy; runpy.run_path('replicate.py', run_name='__main__'); sys.exit()"
+        done = run(*arguments, first=script, cwd=empty, status=status)
+        return done.stdout + done.stderr, [pl.read_csv(f) for f in empty.glob("*/scores.csv")]
+
+    return rerun
 
 
 def assert_same(scores, medians):
@@ -42,10 +43,11 @@ def assert_names_no(folder, path):
         assert str(path).encode() not in file.read_bytes(), file
 
 
-def test_the_script_gives_the_same_scores_on_the_sample(sample):
-    dq.clean(recipe="no_flips")
+def test_the_script_gives_the_same_scores_on_the_sample(sample, rerun):
+    names = ["synth_alder_1_0", "synth_alder_1_1", "synth_birch"]
+    dq.clean(names, recipe="no_flips")
     medians = dq.experiment(
-        ["synth_alder_1_0", "synth_alder_1_1", "synth_birch"],
+        names,
         method="gis,within_project,previous_release",
         learner="naive_bayes,logistic_regression",
         gis={"generations": 2, "fitness": "mcc"},
@@ -64,7 +66,7 @@ def test_the_script_gives_the_same_scores_on_the_sample(sample):
     assert pl.read_parquet(folder / "predictions.parquet").equals(stored)
 
 
-def test_the_script_finds_a_collection_in_the_data_folder(hosseini, data):
+def test_the_script_finds_a_collection_in_the_data_folder(hosseini, data, rerun):
     medians = dq.experiment(train="ant_1_7,poi_3_0", test="ivy_2_0", method="naive", view="clean")
     folder = package()
     assert_same(rerun(folder)[1], medians)
@@ -73,7 +75,7 @@ def test_the_script_finds_a_collection_in_the_data_folder(hosseini, data):
     assert sources["file"].to_list() == ["ant-1.7.csv", "ivy-2.0.csv", "poi-3.0.csv"]
 
 
-def test_the_script_carries_a_users_options_layout_and_recipe_as_they_were(tmp_path):
+def test_the_script_carries_a_users_options_layout_and_recipe_as_they_were(tmp_path, empty, rerun):
     home = tmp_path / "ada_lovelace"
     (home / "small").mkdir(parents=True)
     for file, source in (("one", "birch"), ("two", "cedar")):
@@ -102,7 +104,7 @@ def test_the_script_carries_a_users_options_layout_and_recipe_as_they_were(tmp_p
     assert_same(rerun(folder, home)[1], medians)
 
 
-def test_the_script_leaves_out_a_users_estimator_and_fails_on_other_scores(audit, tmp_path):
+def test_the_script_leaves_out_a_users_estimator_and_fails_on_other_scores(audit, tmp_path, rerun):
     folder = audit.site / "experiments/2"
     assert "dq has no code of a user&#39;s own estimator" in (folder / "index.html").read_text()
     script = (folder / "replicate.py").read_text()
@@ -117,7 +119,7 @@ def test_the_script_leaves_out_a_users_estimator_and_fails_on_other_scores(audit
     assert "11 of 12 results are as they were" in printed
 
 
-def test_the_page_says_what_no_script_can_run_again():
+def test_the_page_says_what_no_script_can_run_again(empty):
     rows = pl.read_csv(bundled.DATA / "sample/synth_elm.csv").head(60)
     rows.write_csv("edited.csv")
     dq.ingest(rows, name="framed")

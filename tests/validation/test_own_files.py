@@ -17,6 +17,8 @@ from dq.validation.validate import exit_status
 
 CASES = Path(__file__).parent / "cases"
 
+pytestmark = pytest.mark.usefixtures("empty")
+
 
 def rule(kind, column=None, **kwargs):
     return {"type": f"expect_{kind}", "kwargs": kwargs | ({"column": column} if column else {})}

@@ -72,6 +72,8 @@ BREAKING = {
 OVER_MANY_METRICS = {"not_negative", "whole_counts", "ratio_range"}
 PAGES = ("validations", "expectations")
 
+pytestmark = pytest.mark.usefixtures("empty")
+
 
 @pytest.mark.parametrize("suite", BREAKING)
 def test_each_rule_tells_a_sound_row_from_a_broken_one_and_from_a_gap(suite):

@@ -32,8 +32,9 @@ def suite(*expectations, **meta):
 
 
 @pytest.fixture
-def rows(ingest_csv):
-    ingest_csv("d", ROWS)
+def rows(built_once):
+    Path("d.csv").write_text(ROWS.replace(" ", "") + "\n")
+    built_once("four_rows", lambda db: dq.ingest("d.csv", db=db))
 
 
 def test_nasa_integrity_finds_the_reference_violations(nasa, reference, run):
