@@ -106,7 +106,7 @@ def _measure_batch(con: Connection, batch: Batch, loaded: dict[str, suites.Suite
     _run(con, "modules", rows, names)
     if not batch.metrics:
         return _Measured(held, {})
-    _run(con, "metrics", rows)
+    con.execute("insert into metrics from main.metric_ranges(?)", [rows])
     gaps = "select 1 from metrics where gaps > 0 and dataset in ?"
     if con.execute(gaps, [[*batch.offsets]]).fetchall():
         con.execute("insert into gappy_rows from main.rows_with_gaps(?)", [rows])

@@ -1,8 +1,9 @@
--- Aggregates over the cells of one metric, for queries on one dataset and on several.
+-- What makes a metric constant, and two metrics equal, for queries on one dataset and on several.
 
--- Missing is a value of its own: 5, 5, NULL is not constant.
-create macro has_one_value(cells) as
-coalesce(min(cells) = max(cells), true) and count(cells) in (0, count(*));
+-- Missing is a value of its own: 5, 5, NULL is not constant. `is_level` is whether the least
+-- known value is also the greatest.
+create macro has_one_value(is_level, known_cells, all_cells) as
+coalesce(is_level, true) and known_cells in (0, all_cells);
 
 -- As a double, so that 1 equals 1.0. From 2^53 on, those cannot tell whole numbers apart, so such a
 -- number is first divided by the last prime below that.

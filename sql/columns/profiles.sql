@@ -3,7 +3,8 @@
 
 create macro constant_metrics(source) as table
     with profile as (
-        select main.has_one_value(columns(*)) from query_table(source)
+        select main.has_one_value(min(columns(*)) = max(columns(*)), count(columns(*)), count(*))
+        from query_table(source)
     )
 
     select metric

@@ -19,26 +19,16 @@ create macro ml_ready_by_dataset(source) as table
         left join main.twins(source) as twins using (row_id)
     ),
 
-    profile as (
-        select
-            "its dataset",
-            {
-                'is_constant': main.has_one_value(columns(* exclude ("its dataset"))),
-                'fingerprint': main.column_hash(row_id, columns(* exclude ("its dataset")))
-            }
+    hashes as (
+        select "its dataset", main.column_hash(row_id, columns(* exclude ("its dataset")))
         from query_table(source)
         group by "its dataset"
     ),
 
-    facts as (
-        select
-            "its dataset",
-            "its metric" as metric,
-            unnest("its facts"),
-            row_number() over () as place
-        from profile
-        unpivot ("its facts" for "its metric" in (columns(* exclude ("its dataset"))))
-        where "its metric" not in ('row_id', 'defective')
+    fingerprints as (
+        select *, row_number() over () as place
+        from hashes
+        unpivot (fingerprint for metric in (columns(* exclude ("its dataset"))))
     ),
 
     of_metrics as (
@@ -51,7 +41,8 @@ create macro ml_ready_by_dataset(source) as table
                     then nullif(first(metric) over equal_metrics, metric)
             end as same_as,
             same_as is not null as is_repeated_metric
-        from facts
+        from fingerprints
+        inner join main.metric_ranges(source) using ("its dataset", metric)
         window equal_metrics as (
             partition by "its dataset", fingerprint order by main.keeping_order(metric, place)
         )
