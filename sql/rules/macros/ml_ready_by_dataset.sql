@@ -19,7 +19,7 @@ create macro ml_ready_by_dataset(source) as table
         left join main.twins(source) as twins using (row_id)
     ),
 
-    hashes as (
+    profile as (
         select "its dataset", main.column_hash(row_id, columns(* exclude ("its dataset")))
         from query_table(source)
         group by "its dataset"
@@ -27,7 +27,7 @@ create macro ml_ready_by_dataset(source) as table
 
     fingerprints as (
         select *, row_number() over () as place
-        from hashes
+        from profile
         unpivot (fingerprint for metric in (columns(* exclude ("its dataset"))))
     ),
 
