@@ -27,10 +27,16 @@ def code_version(*patterns: str) -> str:
     """A digest of the package's files that match, without their comments, docstrings or layout."""
     digest = hashlib.sha256()
     for file in (file for pattern in patterns for file in sorted(_PACKAGE.glob(pattern))):
-        module = ast.parse(file.read_bytes())
-        _drop_docstrings(module)
-        digest.update(ast.dump(module).encode())
+        digest.update(_code(file.read_bytes()))
     return digest.hexdigest()[:12]
+
+
+@cache
+def _code(source: bytes) -> bytes:
+    """Kept, as one file can be in several versions, and this is most of the time that they take."""
+    module = ast.parse(source)
+    _drop_docstrings(module)
+    return ast.dump(module).encode()
 
 
 def _drop_docstrings(block: ast.Module | ast.ClassDef | ast.FunctionDef) -> None:

@@ -41,7 +41,7 @@ def reproduce(
 ) -> None:
     """Recompute a paper's tables and figures, beside the published ones.
 
-    It works in a temporary database. The forests of gray2011 take minutes; --repeats 1 is quicker.
+    It works in a temporary database. The forests of gray2011 take a minute; --repeats 1 is quicker.
     """
     from dq.presentation import cells, reproductions
     from dq.reproduction.published import every_value

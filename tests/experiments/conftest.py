@@ -1,3 +1,8 @@
+import hashlib
+import shutil
+from functools import partial
+from pathlib import Path
+
 import numpy as np
 import polars as pl
 import pytest
@@ -26,13 +31,24 @@ def modules():
 
 
 @pytest.fixture
-def add(request):
-    """`add(name=frame, ...)` ingests frames. A name such as `shop_2` is a release of shop."""
+def add(request, built_once):
+    """`add(name=frame, ...)` ingests frames. A name such as `shop_2` is a release of shop.
+
+    Tests that start with the same frames share the work.
+    """
+
+    def extend(name, frame, db):
+        dq.ingest(frame, name=name, replace=True, db=shutil.copy2("dq.duckdb", db))
 
     def ingest(**frames):
+        is_first, so_far = not Path("dq.duckdb").exists(), hashlib.sha256()
         request.getfixturevalue("empty")
         for name, frame in frames.items():
-            dq.ingest(frame, name=name, replace=True)
+            if is_first:
+                so_far.update(f"{name}{frame.schema}{frame.write_csv()}".encode())
+                built_once(so_far.hexdigest()[:16], partial(extend, name, frame))
+            else:
+                dq.ingest(frame, name=name, replace=True)
 
     return ingest
 

@@ -1,4 +1,5 @@
 import os
+import shutil
 import signal
 import socket
 
@@ -33,8 +34,10 @@ def client():
 
 
 @pytest.fixture
-def on_one_thread(sample):
-    dq.experiment(**STUDY, jobs=1)
+def on_one_thread(sample, built_once):
+    built_once(
+        "on_one_thread", lambda db: dq.experiment(**STUDY, jobs=1, db=shutil.copy2(sample, db))
+    )
     results = dq.sql(RESULTS)
     dq.sql("delete from experiment_results")
     return results

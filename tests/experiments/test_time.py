@@ -28,7 +28,7 @@ def commits(modules):
 
 
 @pytest.fixture
-def timed():
+def timed(empty):
     def ingest(**frames):
         for name, frame in frames.items():
             dq.ingest(frame, name=name, time="date", keep="day", replace=True)

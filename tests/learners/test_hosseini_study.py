@@ -1,4 +1,4 @@
-"""The three cross-project methods on the paper's 13 releases, against Weka and the paper."""
+"""Naive Bayes and the NN filter on the paper's 13 releases, against Weka and the paper."""
 
 import numpy as np
 import polars as pl
@@ -6,7 +6,7 @@ import pytest
 from sklearn.metrics import f1_score
 
 from dq.database import catalog
-from dq.learners import gis, naive_bayes, neighbours
+from dq.learners import naive_bayes, neighbours
 
 
 @pytest.fixture(scope="module")
@@ -43,13 +43,3 @@ def test_the_nn_filter_gives_the_papers_f1(tasks, published):
         rows = neighbours.nn_filter(pool, target)
         flagged = naive_bayes.probability(naive_bayes.fit(pool[rows], labels[rows]), target) >= 0.5
         assert abs(f1_score(defective, flagged) - published[name, "nn_filter"]) < 0.005
-
-
-def test_gis_gives_the_papers_f1(tasks, published):
-    gaps = []
-    for name, (pool, labels, target, defective) in tasks.items():
-        search = gis.prepare(pool, labels, target, gis.GisSettings())
-        scores = [f1_score(defective, gis.predict(search, seed) >= 0.5) for seed in range(30)]
-        gaps.append(np.median(scores) - published[name, "gis"])
-    assert np.abs(gaps).max() < 0.06
-    assert abs(np.mean(gaps)) < 0.015

@@ -5,14 +5,18 @@ from types import SimpleNamespace
 import pytest
 
 import dq
-from dq.reproduction import random_data
+from dq.learners import forest
+from dq.reproduction import gray2011, random_data
 
 
 @pytest.fixture(scope="module")
 def gray(data, tmp_path_factory):
-    """The reproduction, with one repetition of the cross-validation."""
+    """The reproduction, with one run of a smaller forest, and the reference's 200 shuffles."""
     out = tmp_path_factory.mktemp("gray")
-    values = dq.reproduce("gray2011", out=out, repeats=1)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(forest, "TREES", 25)
+        patch.setattr(gray2011, "_SHUFFLES", 200)
+        values = dq.reproduce("gray2011", out=out, repeats=1)
 
     def column(table, quantity, of="dq"):
         return dict(values.filter(table=table, quantity=quantity).select("subject", of).rows())

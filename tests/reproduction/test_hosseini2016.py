@@ -110,6 +110,16 @@ def test_flagging_everything_beats_the_f1_of_gis(study):
         assert study.column("hidden", "flagged_percent")[method] == pytest.approx(flagged, abs=2)
 
 
+def test_the_baselines_and_the_recommended_method_give_the_means_worked_out_apart(study):
+    def means(method):
+        return [study.column("hidden", name)[method] for name in ("f1", "gmean", "mcc", "auc")]
+
+    assert means("flag_all") == pytest.approx((0.510, 0.582, 0, 0.50), abs=0.01)
+    assert means("manual_down") == pytest.approx((0.484, 0.527, 0.21, 0.72), abs=0.01)
+    assert means("cla") == pytest.approx((0.487, 0.530, 0.27, 0.72), abs=0.01)
+    assert means("recommended")[2] >= 0.25
+
+
 def test_it_writes_its_own_folder_and_nothing_else(study):
     assert {path.name for path in study.home.iterdir()} == {"dq.duckdb", "dq-hosseini2016"}
     assert (study.home / "dq.duckdb").read_text() == "mine"
