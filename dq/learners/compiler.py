@@ -1,6 +1,5 @@
 """The decorators that turn the learners' loops into machine code."""
 
-import gc
 from collections.abc import Callable, Iterable
 from functools import cache
 from typing import Any, Protocol, TypeVar, cast
@@ -69,27 +68,18 @@ def look_up(steps: Iterable[Callable[..., float]], kind: _Decorator) -> Callable
     return kind(chooser)
 
 
-class _Attendant(event.Listener):  # type: ignore[misc]
-    """Explains the wait when a kernel is not found on disk, and shortens it."""
-
-    _paused_for: object = None
+class _Announcer(event.Listener):  # type: ignore[misc]
+    """Explains the wait when a kernel is not found on disk."""
 
     def on_start(self, started: event.Event) -> None:
-        dispatcher = started.data["dispatcher"]
-        if dispatcher.py_func.__qualname__.endswith(_VERSION):
+        if started.data["dispatcher"].py_func.__qualname__.endswith(_VERSION):
             _say("Compiling the learners for this machine. This run takes some seconds longer.")
-            # numba makes millions of objects, and is much quicker if none is searched for cycles.
-            if gc.isenabled():
-                gc.disable()
-                self._paused_for = dispatcher
 
     def on_end(self, ended: event.Event) -> None:
-        if ended.data["dispatcher"] is self._paused_for:
-            self._paused_for = None
-            gc.enable()
+        pass
 
 
-event.register("numba:compile", _Attendant())
+event.register("numba:compile", _Announcer())
 
 
 @cache
