@@ -142,7 +142,7 @@ def standardise(table: Coded) -> Floats:
     logs -= (np.add.reduceat(logs * counts, starts) / rows).repeat(lengths)
     deviations = np.sqrt(np.add.reduceat(logs * logs * counts, starts) / rows)
     logs /= np.where(median > 0, deviations, 1).repeat(lengths)
-    return np.asarray(logs.take(codes))
+    return logs.take(codes)
 
 
 def _ridge(products: Sequence[Floats], row_weights: Floats, pull: Floats) -> Floats:
@@ -151,7 +151,8 @@ def _ridge(products: Sequence[Floats], row_weights: Floats, pull: Floats) -> Flo
     short = (weight**0.5 * rows for weight, rows in weighted if len(rows) < metrics)
     x = np.vstack([np.empty((0, metrics)), *short])
     if sum(map(len, products)) < metrics:
-        return (pull - x.T @ np.linalg.solve(x @ x.T + RIDGE * np.eye(len(x)), x @ pull)) / RIDGE
+        by_row = np.linalg.solve(x @ x.T + RIDGE * np.eye(len(x)), x @ pull)
+        return np.asarray((pull - x.T @ by_row) / RIDGE)
     total = x.T @ x + RIDGE * np.eye(metrics)
     for weight, square in weighted:
         if len(square) == metrics:
