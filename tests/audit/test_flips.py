@@ -1,55 +1,48 @@
 """Label flips, against the verdicts of Liu et al. (2021), and the recipe that removes them."""
 
-from pathlib import Path
-
 import polars as pl
 import pytest
 
 import dq
 from dq import database, ingestion
-from dq.database import batches
+from dq.database import batches, catalog
 from dq.leakage import unchanged
 
 PLACE = pl.int_range(pl.len())
 LEAST = {"jureczko": (0.90, 0.85), "jira": (0.80, 0.83)}
 
 
-def disguised(file):
-    """The file with a name, a label, and metrics that are known by a number alone."""
-    frame = pl.read_csv(file, infer_schema_length=None)
-    is_jira = "RealBug" in frame.columns
-    name, metrics = (0, slice(1, 66)) if is_jira else (2, slice(3, 23))
-    label = frame["RealBugCount" if is_jira else "bug"] > 0
-    numbered = {f"m{n}": column for n, column in enumerate(frame[:, metrics])}
-    pl.DataFrame({"class": frame[:, name], **numbered, "bug": label}).write_csv(file.name)
-    return Path(file.name)
+def flips(con, names):
+    """The dataset and row of each module whose label differs in another release."""
+    pairs = con.sql(
+        "select a.dataset, b.dataset from datasets a join datasets b using (project) "
+        "where a.dataset <> b.dataset"
+    ).fetchall()
+    with unchanged.named_modules(con, batches.of(con, names)) as modules:
+        same = modules.same(modules.comparisons(pairs).select("dataset", "related", metrics="own"))
+        return set(same.filter("is_flipped").select("dataset, row_id").fetchall())
 
 
-@pytest.mark.parametrize("has_layout", [True, False])
 @pytest.mark.parametrize("collection", LEAST)
-def test_flips_agree_with_those_found_in_the_source_code(data, collection, has_layout):
+def test_flips_agree_with_those_found_in_the_source_code(data, collection):
     verdicts = pl.read_csv(data / "label_flips.csv")
     verdicts = verdicts.filter(pl.col("file").str.starts_with(collection))
-    files = [data / file for file in verdicts["file"].unique()]
+    names = {file: catalog.dataset_name((data / file).stem) for file in {*verdicts["file"]}}
     with database.scratch() as con:
-        names = ingestion.read_together(
-            con, files if has_layout else [*map(disguised, files)], None
-        )
-        kinds = con.sql("select count(kind) from column_roles").fetchall()
-        assert (kinds != [(0,)]) == has_layout
-        pairs = con.sql("select dataset, related from related_datasets").fetchall()
-        with unchanged.named_modules(con, batches.of(con, names)) as modules:
-            same = modules.same(
-                modules.comparisons(pairs).select("dataset", "related", metrics="own")
-            )
-            found = set(same.filter("is_flipped").select("dataset, row_id").fetchall())
-    dataset = pl.col("file").str.extract(r"/(.*)\.csv").str.to_lowercase()
-    rows = verdicts.with_columns(file=dataset.str.replace_all(r"\W", "_"))
+        for file in names:
+            ingestion.read_together(con, data / file, None)
+        assert con.sql("select count(kind) from column_roles").fetchall() != [(0,)]
+        by_layout = flips(con, sorted(names.values()))
+        con.execute("update column_roles set kind = null")
+        inferred = flips(con, sorted(names.values()))
+    assert by_layout != inferred
+    rows = verdicts.with_columns(pl.col("file").replace(names))
     true, unknown = (set(rows.filter(verdict=v)[:, :2].rows()) for v in ("flipped", "unknown"))
-    hits = len(found & true)
-    precision, recall = hits / len(found - unknown), hits / len(true)
-    assert precision >= LEAST[collection][0]
-    assert recall >= LEAST[collection][1]
+    for found in (by_layout, inferred):
+        hits = len(found & true)
+        precision, recall = hits / len(found - unknown), hits / len(true)
+        assert precision >= LEAST[collection][0]
+        assert recall >= LEAST[collection][1]
 
 
 def flipped(frame, rows):

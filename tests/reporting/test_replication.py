@@ -9,8 +9,16 @@ import pytest
 
 import dq
 from dq import bundled, measures
+from dq.presentation import paper_files
 
 NAME = 'it\'s """ $x \\N{ <b>'
+
+
+@pytest.fixture(autouse=True)
+def _no_figures(monkeypatch):
+    """Saving them is most of a report's time, and no part of a script."""
+    blank = paper_files.SavedFigure("", 0, {})
+    monkeypatch.setattr(paper_files, "save_figure", lambda *_, **__: blank)
 
 
 def package(number=1):
