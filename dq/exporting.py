@@ -10,7 +10,7 @@ import polars as pl
 from duckdb import ConstantExpression
 
 from dq import database, defaults, outputs
-from dq.database import Connection, Location, catalog, memory, scripts
+from dq.database import Connection, Location, catalog, memory, modules_view, scripts
 from dq.database.scripts import quoted
 from dq.notes import cleansing as notes
 
@@ -76,7 +76,7 @@ def _with_module(con: Connection, dataset: str, source: str) -> str:
     """A subquery for the view `source`, with `module` after `row_id`."""
     others = [c for c in con.sql(f"from {source}").columns if c.lower() not in ("row_id", "module")]
     columns = ", ".join(["row_id", "named.module", *(quoted("own", name) for name in others)])
-    modules = quoted(dataset, "modules")
+    modules = quoted(dataset, modules_view.name_of(con)(dataset))
     return f"(select {columns} from {source} as own left join {modules} as named using (row_id))"
 
 

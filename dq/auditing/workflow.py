@@ -9,7 +9,16 @@ import polars as pl
 
 from dq import database, exporting, ingestion, outputs, readers
 from dq.auditing import findings
-from dq.database import Connection, Location, LockedError, catalog, memory, scripts, views
+from dq.database import (
+    Connection,
+    Location,
+    LockedError,
+    catalog,
+    memory,
+    modules_view,
+    scripts,
+    views,
+)
 from dq.database.scripts import quoted
 from dq.errors import DqError
 from dq.notes import audit as notes
@@ -112,9 +121,10 @@ def _write_failures(con: Connection, found: pl.DataFrame, file: Path, replace: b
     )
     for dataset, check, query in found.select("dataset", "check", "query").rows():
         if CHECKS[check].has_rows:
+            modules = quoted(dataset, modules_view.name_of(con)(dataset))
             con.execute(
                 f'insert into "dq failures" select ?, row_id, module, ? '
-                f"from {quoted(dataset, 'modules')} where row_id in (select row_id from ({query}))",
+                f"from {modules} where row_id in (select row_id from ({query}))",
                 [dataset, check],
             )
     order = ("dataset", "row_id", "check")

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import duckdb
 from duckdb import ConstantExpression
 
-from dq.database import catalog
+from dq.database import catalog, modules_view
 from dq.database.connection import Connection
 from dq.database.scripts import quoted
 
@@ -56,17 +56,18 @@ def of(
         offsets[name] = number << 32
         cells.append(own)
 
-    def union(offsets: dict[str, int], source: str, columns: str) -> str:
+    def union(offsets: dict[str, int], source: Callable[[str], str], columns: str) -> str:
         return " union all ".join(
             f"select {columns.format(name=ConstantExpression(name), offset=offset)} "
-            f"from {quoted(database, name, source)}"
+            f"from {quoted(database, name, source(name))}"
             for name, offset in offsets.items()
         )
 
     rows = '{name} as "its dataset", * replace (row_id + {offset} as row_id)'
     modules = "row_id + {offset} as row_id, row_id as own_id, module, time"
+    viewed, named = (lambda _: view), modules_view.name_of(con)
     return [
-        Batch(each, metrics, sum(cells), union(each, view, rows), union(each, "modules", modules))
+        Batch(each, metrics, sum(cells), union(each, viewed, rows), union(each, named, modules))
         for metrics, each, cells in planned
     ]
 

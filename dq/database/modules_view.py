@@ -1,5 +1,7 @@
 """A dataset's view `modules`: which module each row is, its time, its effort and its bug count."""
 
+from collections.abc import Callable
+
 import duckdb
 
 from dq.database import definitions
@@ -50,6 +52,13 @@ def create_modules(con: Connection, dataset: str, name: str = "modules") -> str:
         if name == _SPARE_NAME or not isinstance(error.__cause__, duckdb.CatalogException):
             raise
         # Before dq had this view, a user could give the name to an object of their own.
-        log.warning("%s\nRename your own %s.modules, and ingest the file again.", error, dataset)
+        log.warning("%s.modules is your own, so dq's view of modules is %s.", dataset, _SPARE_NAME)
         return create_modules(con, dataset, _SPARE_NAME)
     return name
+
+
+def name_of(con: Connection) -> Callable[[str], str]:
+    """What each dataset's view is called."""
+    query = "select schema_name from main.dq_definitions where part = ? and ? in object_names"
+    spare = {name for (name,) in con.execute(query, [MODULES_PART, _SPARE_NAME]).fetchall()}
+    return lambda dataset: _SPARE_NAME if dataset in spare else "modules"

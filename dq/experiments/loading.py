@@ -14,9 +14,8 @@ import duckdb
 import numpy as np
 import polars as pl
 
-from dq.database import Connection, catalog, parallel, scripts
+from dq.database import Connection, catalog, modules_view, parallel, scripts
 from dq.database.catalog import Dataset
-from dq.database.modules_view import MODULES_PART
 from dq.errors import DqError
 from dq.experiments.design import Design
 from dq.experiments.rows import LONG_AGO, UNDATED, DatasetRows, filled
@@ -31,12 +30,12 @@ _KEYS = ("row_id", "defective")
 
 @dataclass(frozen=True)
 class _Facts:
-    """A dataset, with its row of `sql/experiments/dataset_facts.sql`."""
+    """A dataset, with its view of modules and its row of `sql/experiments/dataset_facts.sql`."""
 
     dataset: Dataset
+    modules: str
     metrics: list[str]
     barred: list[str]
-    modules: str
     wait: str
     time: float | None
     labelled_at: float | None
@@ -72,9 +71,10 @@ def of_frame(con: Connection, dataset: Dataset, rows: pl.DataFrame, design: Desi
 
 
 def _facts(con: Connection, datasets: Sequence[Dataset], design: Design) -> list[_Facts]:
-    given = [each.name for each in datasets], design.train_label, MODULES_PART
+    given = [each.name for each in datasets], design.train_label
     found = {name: row for name, *row in scripts.rows(con, "experiments/dataset_facts.sql", *given)}
-    return [_Facts(each, *found[each.name]) for each in datasets]
+    modules = modules_view.name_of(con)
+    return [_Facts(each, modules(each.name), *found[each.name]) for each in datasets]
 
 
 def _read(con: Connection, facts: _Facts, design: Design) -> _Uncleansed:

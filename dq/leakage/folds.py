@@ -10,7 +10,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from dq import database, defaults
-from dq.database import Connection, Location, batches, catalog, scripts, views
+from dq.database import Connection, Location, batches, catalog, modules_view, scripts, views
 from dq.database.batches import Batch
 from dq.database.catalog import Names
 from dq.errors import DqError, unknown
@@ -165,10 +165,11 @@ def _timed(con: Connection, datasets: list[str]) -> set[str]:
     """Those whose rows have more than one time."""
     dated = "select dataset from main.datasets where time_column is not null and dataset in ?"
     spread = "select min(time) < max(time) from query_table(?)"
+    modules = modules_view.name_of(con)
     return {
         name
         for (name,) in con.execute(dated, [datasets]).fetchall()
-        if con.execute(spread, [scripts.quoted(name, "modules")]).fetchall() == [(True,)]
+        if con.execute(spread, [scripts.quoted(name, modules(name))]).fetchall() == [(True,)]
     }
 
 

@@ -7,7 +7,7 @@ from typing import Any
 import polars as pl
 
 from dq import database, exporting, ingestion, outputs, readers
-from dq.database import Connection, Location, batches, catalog, scripts, views
+from dq.database import Connection, Location, batches, catalog, modules_view, scripts, views
 from dq.database.scripts import quoted
 from dq.errors import DqError
 from dq.leakage import unchanged
@@ -107,7 +107,7 @@ def _bring(
         dataset = catalog.one(stored, str(side))
         tables = {
             view: catalog.view(stored, dataset.name, view),
-            "modules": quoted(dataset.name, "modules"),
+            "modules": quoted(dataset.name, modules_view.name_of(stored)(dataset.name)),
         }
         if with_raw:
             tables["raw"] = quoted(dataset.name, "raw")

@@ -49,11 +49,11 @@ create macro metric_gaps(source) as table
 
 create macro column_names(source) as table
     -- A 1.5 shell does not put `source` into a `describe`.
-    with described as not materialized (
+    with described as not materialized ( -- noqa: ST03
         select * from query_table(source)
     )
 
-    select column_name from (describe select * from described) as names;
+    select column_name from (describe select * from described) as names; -- noqa: PRS
 
 create macro informative_columns(source) as table
     -- The source may be dear to plan and to read, and is needed three times.

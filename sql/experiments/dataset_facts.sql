@@ -1,6 +1,5 @@
 -- For each of the datasets $1: its metrics; the columns that a view may carry along but that must
--- never be features; the name of its view of modules, which the part $3 made; and its date. A
--- second label to learn from, $2, is barred whatever its role.
+-- never be features; and its date. A second label to learn from, $2, is barred whatever its role.
 with roles as (
     select *, role = 'metric' and lower(column_name) <> lower(coalesce($2, '')) as is_feature
     from main.column_roles
@@ -32,10 +31,8 @@ select
     dataset,
     coalesce(metrics, []) as metrics,
     coalesce(barred, []) as barred,
-    object_names[1] as modules,
     wait::varchar as wait,
     epoch(released) as time,
     epoch(released + dated.wait) as labelled_at
 from dated
-left join columns_of_each using (dataset)
-left join main.dq_definitions on dataset = schema_name and part = $3;
+left join columns_of_each using (dataset);

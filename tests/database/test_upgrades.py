@@ -71,9 +71,12 @@ def test_a_users_own_modules_table_outlasts_the_upgrade(format_1, caplog):
     with duckdb.connect("dq.duckdb") as con:
         con.execute("create table shop_1_0.modules as select 42")
     assert dq.sql("from shop_1_0.modules").item() == 42
-    assert "Rename your own shop_1_0.modules" in caplog.text
+    assert "shop_1_0.modules is your own" in caplog.text
     assert "shop_1_0" in dq.sql("from code_samples")["dataset"]
     assert dq.experiment("shop_1_0", method="cla")["popt"].count() == 3
+    assert "repeated_rows" in dq.audit(failures="failures.csv")["check"]
+    assert dq.overlap(train="shop_1_0", test="shop_1_0")["seen_percent"].item() == 100
+    assert dq.export("shop_1_0", "out.csv", module=True)["rows"].item() == 14
 
 
 @pytest.mark.parametrize(("loc", "status"), [("loc", "replaced"), ("loc + 1", "unchanged")])
