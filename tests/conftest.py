@@ -143,6 +143,7 @@ for descriptor, file in enumerate(outputs, start=1):
     os.dup2(os.open(file, os.O_WRONLY | os.O_CREAT), descriptor)
 sys.argv = ["dq", *arguments]
 exec(first)
+sys.stdout, sys.stderr = open(1, "w", closefd=False), open(2, "w", buffering=1, closefd=False)
 import dq.cli
 dq.cli.main()
 """
