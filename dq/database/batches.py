@@ -30,7 +30,7 @@ class Batch:
     """A query for the view's rows, with "its dataset". As one more metric, that column keeps
     equal rows of two datasets apart."""
     modules: str
-    """A query for the `row_id`, `module` and `time` of each row, and its former id, `own_id`."""
+    """A query for the `row_id`, `module`, `time` and `effort` of each row, and its `own_id`."""
 
 
 def of(
@@ -48,7 +48,9 @@ def of(
     for number, name in enumerate(datasets):
         columns = tuple(catalog.view_columns(con, name, view).items())
         metrics = [column for column, _ in columns if column not in ("row_id", "defective")]
-        own = sizes.get(name, 0) * len(metrics)
+        # A table has no estimate until it is committed.
+        size = sizes.get(name) or len(con.sql(f"select row_id from {quoted(name, view)}"))
+        own = size * len(metrics)
         offsets, cells = unfilled.get(columns, ({}, []))
         if not 0 < len(offsets) < _MOST_DATASETS or is_alone(metrics) or not _fit(*cells, own):
             offsets, cells = unfilled[columns] = {}, []
@@ -64,12 +66,17 @@ def of(
         )
 
     rows = '{name} as "its dataset", * replace (row_id + {offset} as row_id)'
-    modules = "row_id + {offset} as row_id, row_id as own_id, module, time"
+    modules = "row_id + {offset} as row_id, row_id as own_id, module, time, effort"
     viewed, named = (lambda _: view), modules_view.name_of(con)
     return [
         Batch(each, metrics, sum(cells), union(each, viewed, rows), union(each, named, modules))
         for metrics, each, cells in planned
     ]
+
+
+def in_steps(datasets: Sequence[str]) -> list[Sequence[str]]:
+    """Runs of datasets that could each fill a batch."""
+    return [datasets[i : i + _MOST_DATASETS] for i in range(0, len(datasets), _MOST_DATASETS)]
 
 
 def dealt(batches: Sequence[Batch], hands: int) -> list[Batch]:

@@ -1,6 +1,7 @@
 """Views, types and macros made from SQL files, recorded so that only dq's own are ever dropped."""
 
 import re
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -71,12 +72,20 @@ def read(file: Path) -> str:
     return sql
 
 
-def create(con: Connection, schema: str, part: str, sql: str, *, keep_sql: bool = False) -> None:
+def create(
+    con: Connection,
+    schema: str,
+    part: str,
+    sql: str,
+    enums: Mapping[str, Sequence[str]] | None = None,
+    *,
+    keep_sql: bool = False,
+) -> None:
     """Run `sql` in `schema`, and record its objects as those of `part`.
 
-    `keep_sql` is for SQL that does not ship with dq: it stores the text, and checks each view. If a
-    statement fails, what came before it is recorded all the same, so the caller may carry on or
-    roll back.
+    `enums` has the values of types whose queries need not be run. `keep_sql` is for SQL that does
+    not ship with dq: it stores the text, and checks each view. If a statement fails, what came
+    before it is recorded all the same, so the caller may carry on or roll back.
     """
     statements = parse(sql, part).statements
     made: dict[str, str] = {}
@@ -84,7 +93,11 @@ def create(con: Connection, schema: str, part: str, sql: str, *, keep_sql: bool 
     with scripts.using(con, schema):
         for statement, kinds in statements:
             try:
-                con.execute(statement if keep_sql else unbound(statement))
+                if enums and (name := next(iter(kinds), "")) in enums:
+                    values = ", ".join(str(duckdb.ConstantExpression(v)) for v in enums[name])
+                    con.execute(f"create type {name} as enum ({values})")
+                else:
+                    con.execute(statement if keep_sql else unbound(statement))
             except (duckdb.BinderException, duckdb.CatalogException) as error:
                 failure = error
                 break

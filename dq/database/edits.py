@@ -2,7 +2,7 @@
 
 import duckdb
 
-from dq.database import scripts, views
+from dq.database import building, scripts, views
 from dq.database.connection import Connection, explain
 from dq.errors import DqError
 from dq.progress import log
@@ -39,7 +39,7 @@ def follow(con: Connection) -> None:
         try:
             with scripts.transaction(con):
                 _check_row_ids(con, name)
-                views.build(con, name)
+                building.build(con, [name])
         except (duckdb.Error, DqError) as error:
             mark_broken(con, name)
             reason = explain(error) if isinstance(error, duckdb.Error) else error

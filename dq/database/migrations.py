@@ -6,7 +6,7 @@ from pathlib import Path
 import duckdb
 
 from dq import bundled
-from dq.database import edits, scripts, views
+from dq.database import batches, building, edits, scripts, views
 from dq.database.connection import Connection
 from dq.errors import DqError
 from dq.progress import log, track
@@ -52,9 +52,9 @@ def upgrade(con: Connection) -> None:
             edits.mark_broken(con, name)
         edited = edits.find(con)
         names = [name for (name,) in con.sql("select dataset from datasets").fetchall()]
-        for name in track(names, "Rebuilding views") if names else ():
-            if name not in edited:
-                views.build(con, name)
+        steps = batches.in_steps([name for name in names if name not in edited])
+        for step in track(steps, "Rebuilding views") if steps else ():
+            building.build(con, step)
         con.execute("delete from dq_sql_files")
         con.execute(
             "insert into dq_sql_files select unnest(?), unnest(?)",

@@ -33,7 +33,8 @@ def each(
 ) -> list[R]:
     """`work(connection, job)` for each job. Results and notes come in the order of the jobs.
 
-    Each connection has a thread, and takes a run of jobs that follow one another.
+    Each connection has a thread, and takes a run of jobs that follow one another: the first
+    connection the first run.
     """
     if len(connections) == 1:
         return [work(connections[0], job) for job in track(jobs, description)]

@@ -8,13 +8,11 @@ from posixpath import dirname
 
 import duckdb
 
-from dq import bundled, defaults
+from dq import bundled
 from dq.database import definitions, scripts
 from dq.database.connection import Connection
-from dq.database.modules_view import MODULES_PART, create_modules
-from dq.errors import DqError
+from dq.database.modules_view import MODULES_PART
 from dq.progress import log
-from dq.spelling import command
 
 RULES = "rules"
 NOT_RECIPES = (MODULES_PART, RULES)
@@ -22,8 +20,6 @@ NOT_RECIPES = (MODULES_PART, RULES)
 
 DATASET_FOLDERS = (RULES,)
 """The folders of `sql/` whose views every dataset gets, before any recipe, as the part `RULES`."""
-
-_METRICS_SAMPLED = 70
 
 # Results of experiments stay when a dataset goes: it may have been one of many in a pool.
 _DATASET_TABLES = (
@@ -63,43 +59,8 @@ def build_main(con: Connection) -> None:
     definitions.create(con, "main", "macros", scripts.joined(paths))
 
 
-def build(con: Connection, name: str) -> None:
-    """Build the rule views and Gray's stages, then whatever else the dataset had been given."""
-    built = definitions.parts(con, name)
-    if built:
-        definitions.drop(con, name)
-    modules = create_modules(con, name)
-    build_rules(con, name)
-    for recipe, own_sql in ({defaults.RECIPE: None} | built).items():
-        try:
-            _create_recipe(con, name, recipe, own_sql)
-        except DqError as error:
-            if recipe == defaults.RECIPE:
-                raise
-            # It may read a table of the user's that is gone, which must not lock them out.
-            log.warning("%s\nMend it, and run %s again.", error, command("clean", recipe=recipe))
-
-    with scripts.using(con, name):
-        con.execute("delete from main.cleansing_summary where dataset = ?", [name])
-        con.execute(
-            "insert into main.cleansing_summary by name select ? as dataset, * from gray_summary",
-            [name],
-        )
-    scripts.rows(con, "datasets/record_hashes.sql", name, *_digests(con, name))
-    take_sample(con, name, modules)
-    _reassign_folds(con, name)
-
-
 def build_rules(con: Connection, name: str) -> None:
     definitions.create(con, name, RULES, _dataset_sql())
-
-
-def take_sample(con: Connection, name: str, modules: str = "modules") -> None:
-    """Store what `related_datasets` needs to know of a dataset's modules."""
-    with scripts.using(con, name):
-        metrics = [m for m in con.sql("from prepared").columns if m not in ("row_id", "defective")]
-        con.execute("delete from main.code_samples where dataset = ?", [name])
-        scripts.rows(con, "related/take_sample.sql", name, metrics[:_METRICS_SAMPLED], modules)
 
 
 def build_recipe(con: Connection, name: str, recipe: str, own_sql: str | None) -> None:
@@ -112,9 +73,9 @@ def build_recipe(con: Connection, name: str, recipe: str, own_sql: str | None) -
     for part in reversed(affected):
         definitions.drop(con, name, part)
     for part, sql in affected.items():
-        _create_recipe(con, name, part, sql)
+        create_recipe(con, name, part, sql)
     if recipe in built:
-        _reassign_folds(con, name)
+        reassign_folds(con, name)
 
 
 def assign_folds(
@@ -150,6 +111,10 @@ def checksum(con: Connection, name: str) -> str:
     This fails if `prepared` cannot be read.
     """
     return _digests(con, name)[0]
+
+
+def record_hashes(con: Connection, name: str) -> None:
+    scripts.rows(con, "datasets/record_hashes.sql", name, *_digests(con, name))
 
 
 def drop(con: Connection, name: str) -> None:
@@ -192,14 +157,14 @@ def _dataset_sql() -> str:
     return scripts.joined(path for path in paths if dirname(path) in DATASET_FOLDERS)
 
 
-def _create_recipe(con: Connection, name: str, recipe: str, own_sql: str | None) -> None:
+def create_recipe(con: Connection, name: str, recipe: str, own_sql: str | None) -> None:
     if own_sql:
         definitions.create(con, name, recipe, own_sql, keep_sql=True)
     elif recipe in recipes():
         definitions.create(con, name, recipe, scripts.text(f"recipes/{recipe}"))
 
 
-def _reassign_folds(con: Connection, name: str) -> None:
+def reassign_folds(con: Connection, name: str) -> None:
     settings = "select * exclude (dataset) from main.fold_settings where dataset = ?"
     for view, *others in con.execute(settings, [name]).fetchall():
         try:

@@ -1,6 +1,6 @@
 """Every source of a call is loaded, or none is, and every refusal is given at once."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from threading import Event
 
@@ -17,8 +17,8 @@ from dq.progress import silenced
 from dq.readers.faults import NoRows
 from dq.spelling import command
 
-Build = Callable[[Connection, str], object]
-"""What is to be made of each dataset once it has its `prepared` view."""
+Build = Callable[[Connection, Sequence[str]], object]
+"""What is to be made of datasets once they have their `prepared` views."""
 
 _SMALL_BYTES = 50_000_000
 """Files up to this size are read side by side. A larger one keeps all cores busy alone."""
@@ -40,7 +40,8 @@ def load_all(
     are_small = all(file and file.stat().st_size <= _SMALL_BYTES for file in files)
     statuses: dict[str, str] = {}
     with staging.side_by_side(con, len(files) // 2 if are_small else 1) as connections:
-        attempt = partial(_attempt, build, lost)
+        held: dict[Connection, list[str]] = {connection: [] for connection in connections}
+        attempt = partial(_attempt, held, lost)
         outcomes = iter(parallel.each(connections, attempt, to_load, "Ingesting"))
         for intake in intakes:
             made = intake.datasets if intake.status == "unchanged" else next(outcomes)
@@ -53,16 +54,22 @@ def load_all(
                 notes.skipped(made)
         if refusals:
             raise refusals[0] if len(found) == 1 else _all_refused(refusals, len(found))
+        parallel.each(connections, build, [*held.values()], "Cleansing")
         for other in connections[1:]:
             staging.store(con, other)
     return statuses
 
 
-def _attempt(build: Build, lost: Event, con: Connection, intake: Intake) -> list[str] | DqError:
-    """The datasets of a source, or why it is refused, after which the whole call is `lost`."""
+def _attempt(
+    held: dict[Connection, list[str]], lost: Event, con: Connection, intake: Intake
+) -> list[str] | DqError:
+    """The datasets of a source, which its connection then has `held`, or why it is refused.
+
+    After a refusal, the whole call is `lost`.
+    """
     try:
         if not lost.is_set():
-            return _load(con, intake, build)
+            return _load(con, intake, held[con])
         # The transaction may be aborted. The rest are read for their faults.
         with database.scratch() as trial, silenced():
             return prepare(trial, intake.source, intake.options)
@@ -74,12 +81,11 @@ def _attempt(build: Build, lost: Event, con: Connection, intake: Intake) -> list
         return error
 
 
-def _load(con: Connection, intake: Intake, build: Build) -> list[str]:
+def _load(con: Connection, intake: Intake, held: list[str]) -> list[str]:
     if catalog.described(con, [intake.source.name]):
         raise _name_taken(intake, intake.source.name)
     made = prepare(con, intake.source, intake.options, replaced=intake.datasets)
-    for name in made:
-        build(con, name)
+    held += made
     notes.parts_gone([name for name in intake.datasets if name not in made])
     return made
 

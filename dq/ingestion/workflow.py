@@ -1,12 +1,13 @@
 """`dq ingest`, and the same reading for files that go into no database."""
 
+from collections.abc import Sequence
 from typing import Any, Unpack
 
 import polars as pl
 
 from dq import database
 from dq.column_options import IngestOptions
-from dq.database import Connection, Location, parallel, scripts, views
+from dq.database import Connection, Location, building, scripts
 from dq.database.modules_view import create_modules
 from dq.errors import DqError
 from dq.ingestion import editions, given_options, sources
@@ -67,7 +68,7 @@ def ingest(
     options = given_options.checked(options)
     found = sources.gather(paths, collection, name)
     with database.writing(db, create=True) as con:
-        statuses = load_all(con, found, options, replace, views.build)
+        statuses = load_all(con, found, options, replace, building.build)
         rows = scripts.rows(con, "ingestion/ingested.sql", list(statuses))
         changed = [name for name, status in statuses.items() if status != "unchanged"]
         awkward = scripts.rows(con, "ingestion/awkward_names.sql", changed)
@@ -84,11 +85,14 @@ def read_together(con: Connection, paths: Any, name: str | None) -> list[str]:
     """Read files or a frame into a scratch database as `ingest` would, but build no stage."""
     found = sources.gather(paths, None, name)
     try:
-        names = sorted(load_all(con, found, {}, False, create_modules))
+        names = sorted(load_all(con, found, {}, False, _describe))
     except DqError as error:
         advice = f"Options belong to {command('ingest')}: run it, and name the dataset."
         raise DqError(f"{error}\n{advice}") from error
-    if len(names) > 1:
-        with parallel.connections(con, len(names)) as connections:
-            parallel.each(connections, views.take_sample, names, "Comparing")
     return names
+
+
+def _describe(con: Connection, names: Sequence[str]) -> None:
+    for name in names:
+        create_modules(con, name)
+    building.take_samples(con, names)

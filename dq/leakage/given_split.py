@@ -7,7 +7,7 @@ from typing import Any
 import polars as pl
 
 from dq import database, exporting, ingestion, outputs, readers
-from dq.database import Connection, Location, batches, catalog, modules_view, scripts, views
+from dq.database import Connection, Location, batches, building, catalog, modules_view, scripts
 from dq.database.scripts import quoted
 from dq.errors import DqError
 from dq.leakage import unchanged
@@ -96,7 +96,7 @@ def _bring(
                 f"{error}\nOptions belong to {command('ingest')}: run it, and name the dataset."
             ) from error
         if view != "prepared":
-            views.build(con, schema)
+            building.build(con, [schema])
         catalog.view(con, schema, view)
         return
 

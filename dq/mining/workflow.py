@@ -10,7 +10,7 @@ import polars as pl
 
 from dq import bundled, database, defaults, ingestion
 from dq.column_options import IngestOptions, several
-from dq.database import Connection, Location, catalog, parallel, scripts, staging, views
+from dq.database import Connection, Location, building, catalog, parallel, scripts, staging
 from dq.errors import DqError, unknown
 from dq.mining import bug_lists, git, history, releases, source_files
 from dq.mining.rows import LEVELS, Mined
@@ -279,7 +279,7 @@ def _write(mined: Mined, level: str, until: datetime, con: Connection, job: _Mea
             name,
         ],
     )
-    views.build(con, name)
+    building.build(con, [name])
     con.execute(
         "insert into main.git_datasets values (?, ?, ?, ?, ?, ?)",
         [name, mined.project, target.tag, level, target.measured_as, target.labelled_as],

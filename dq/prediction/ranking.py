@@ -9,7 +9,7 @@ import polars as pl
 
 from dq import database, ingestion
 from dq.column_options import ColumnOptions
-from dq.database import Connection, Location, catalog, scripts, views
+from dq.database import Connection, Location, building, catalog, scripts
 from dq.errors import DqError
 from dq.experiments import loading
 from dq.experiments.methods import METHODS
@@ -67,7 +67,7 @@ def rank_file(
 def _read(con: Connection, file: Any, options: ColumnOptions) -> tuple[DatasetRows, pl.Series]:
     """The file as `dq ingest` would read it, and a name for each of its modules."""
     ingestion.read_file(con, file, "input", options, one_project=True)
-    views.take_sample(con, "input")
+    building.take_samples(con, ["input"])
     frame = scripts.frame(con, "from input.prepared order by row_id")
     dataset = catalog.described(con, ["input"])[0]
     whole = replace(training_data.EVERY_METRIC, split="folds")  # It is ranked at once, not in time.

@@ -19,33 +19,14 @@ create macro ml_ready_by_dataset(source) as table
         left join main.twins(source) as twins using (row_id)
     ),
 
-    profile as (
-        select "its dataset", main.column_hash(row_id, columns(* exclude ("its dataset")))
-        from query_table(source)
-        group by "its dataset"
-    ),
-
-    fingerprints as (
-        select *, row_number() over () as place
-        from profile
-        unpivot (fingerprint for metric in (columns(* exclude ("its dataset"))))
-    ),
-
     of_metrics as (
         select
             "its dataset",
             metric,
             is_constant as is_constant_metric,
-            case
-                when not is_constant
-                    then nullif(first(metric) over equal_metrics, metric)
-            end as same_as,
+            same_as,
             same_as is not null as is_repeated_metric
-        from fingerprints
-        inner join main.metric_ranges(source) using ("its dataset", metric)
-        window equal_metrics as (
-            partition by "its dataset", fingerprint order by main.keeping_order(metric, place)
-        )
+        from main.metric_faults_by_dataset(source)
     ),
 
     class_sizes as (
