@@ -255,3 +255,15 @@ def test_related_datasets_have_the_counts_of_overlap(ingest_csv):
     page = text(dq.report().parent / "datasets/shop_2_0.html")
     assert "shop_1_0 earlier same project 2 1 2 50.0 1" in page
     assert "shop_3_0 later same project 0" + " \N{EN DASH}" * 4 in page
+
+
+def test_a_run_on_raw_has_its_evidence_and_one_on_a_dropped_view_its_rows(ingest_csv):
+    ingest_csv("small", SMALL)
+    dq.sql("create view small.mine as from small.prepared")
+    for view in ("raw", "mine"):
+        dq.validate(suite="ml_ready", view=view)
+    dq.sql("drop view small.mine")
+    page = text(dq.report().parent / "datasets/small.html")
+    on_mine, on_raw = page.split("ml_ready on mine")[1].split("ml_ready on raw")
+    assert "2 b no repeats row 1" in on_raw
+    assert "2 b no " in on_mine

@@ -2,8 +2,10 @@
 
 import json
 import re
+from contextlib import suppress
 from typing import Any
 
+import duckdb
 import polars as pl
 
 from dq import defaults
@@ -13,6 +15,7 @@ from dq.leakage import groups
 from dq.presentation.report.queries import Answer, of_dataset, statement
 from dq.presentation.report.validations import Run
 from dq.validation import sql_rules
+from dq.validation.columns import under_dq_names
 from dq.validation.suites import Rule
 
 _EXAMPLES = 3
@@ -106,8 +109,10 @@ def _examples(
             rows = found.filter(pl.col("row_id").is_in(_example_ids(rule))).sort("row_id")
             shown = rows.select("row_id", *named, "defective")
             if (parsed := Rule(0, json.loads(rule["expectation"]))).evidence:
-                view = scripts.quoted(dataset, run.view)
-                seen = [sql_rules.evidence(con, view, parsed, i) for i in shown["row_id"]]
-                shown = shown.with_columns(evidence=pl.Series(seen, dtype=pl.String))
+                view = scripts.quoted(dataset, under_dq_names(run.view.lower()))
+                # A view that was made by hand may since have been dropped or changed.
+                with suppress(duckdb.CatalogException, duckdb.BinderException):
+                    seen = [sql_rules.evidence(con, view, parsed, i) for i in shown["row_id"]]
+                    shown = shown.with_columns(evidence=pl.Series(seen, dtype=pl.String))
             examples[run.page, rule["rule_number"]] = _with_modules(shown, modules)
     return examples
