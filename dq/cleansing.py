@@ -31,7 +31,7 @@ def clean(
     if recipe == defaults.RECIPE:
         return _stored_summary(datasets, collection, db)
 
-    name, own_sql = (recipe, None) if recipe in views.recipes() else _read_folder(Path(recipe))
+    name, own_sql = (recipe, None) if recipe in views.recipes() else _read_folder(recipe)
     name = str(name)
     built = definitions.parse(own_sql or scripts.text(f"recipes/{name}"), name).views
     if f"{name}_removed" not in built:
@@ -76,8 +76,9 @@ def _stored_summary(datasets: Names, collection: str | None, db: Location) -> pl
     return summary
 
 
-def _read_folder(folder: Path) -> tuple[str, str]:
+def _read_folder(given: str | os.PathLike[str]) -> tuple[str, str]:
     """The name and the SQL of a user's recipe."""
+    folder = Path(given).expanduser()
     if not folder.is_dir():
         error = unknown("recipe", str(folder), views.recipes())
         raise DqError(f"{error} Or give the path of a folder of SQL files.")

@@ -51,9 +51,7 @@ def export(
     the label last. `identifiers` adds the file's columns that name each module, and `module` its
     name across releases.
     """
-    path = Path(file).expanduser()
-    outputs.check_suffix(path, FORMATS)
-    outputs.check_free(path, replace=replace, keep=database.locate(db))
+    path = outputs.free_file(file, FORMATS, replace=replace, db=database.locate(db))
     with database.reading(db) as con:
         name = catalog.one(con, dataset).name
         source = catalog.view(con, name, view, needs_label=False)
@@ -95,7 +93,6 @@ def write(
 
     In ARFF, `title` is the relation, and the column `label`, if there is one, is the class.
     """
-    outputs.check_suffix(file, FORMATS)
     found = con.sql(f"from {source}")
     types = dict(zip(found.columns, map(str, found.types), strict=True))
     encode = FORMATS[file.suffix.lower()]

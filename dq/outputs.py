@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import os
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -21,15 +22,20 @@ def sha256(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-def check_suffix(path: Path, suffixes: Collection[str]) -> None:
-    if path.suffix.lower() not in suffixes:
+def free_file(
+    given: str | os.PathLike[str], suffixes: Collection[str] = (), *, replace: bool, db: Path
+) -> Path:
+    """The path of a file to write, checked before the work of filling it. It is never `db`."""
+    path = Path(given).expanduser()
+    if suffixes and path.suffix.lower() not in suffixes:
         raise DqError(f"dq cannot write {path}. End its name in one of: {', '.join(suffixes)}.")
-
-
-def check_free(path: Path, *, replace: bool, keep: Path | None = None) -> None:
-    """Refuse a `path` that is taken, before the work of filling it. `keep` is never replaced."""
-    if keep and path.resolve() == keep.resolve():
+    if path.resolve() == db.resolve():
         raise DqError(f"{path} is the database itself. Choose another name.")
+    _check_free(path, replace)
+    return path
+
+
+def _check_free(path: Path, replace: bool) -> None:
     if path.is_dir():
         raise DqError(f"{path} is a folder. Give the name of a file.")
     if path.exists() and not replace:
@@ -39,7 +45,7 @@ def check_free(path: Path, *, replace: bool, keep: Path | None = None) -> None:
 @contextmanager
 def new_file(path: Path, *, replace: bool) -> Iterator[Path]:
     """Yield a draft to write, which becomes `path` only if the block succeeds."""
-    check_free(path, replace=replace)
+    _check_free(path, replace)
     with _drafts(path.parent, path) as drafts:
         yield drafts / path.name
         (drafts / path.name).replace(path)

@@ -2,7 +2,8 @@ from pathlib import Path
 
 import pytest
 
-from dq import DqError, outputs
+import dq
+from dq import DqError, bundled, outputs
 
 SITE = Path("site")
 
@@ -56,3 +57,17 @@ def test_a_file_is_replaced_only_when_told():
         draft.write_text("new")
         assert Path("out").read_text() == "mine"
     assert Path("out").read_text() == "new"
+
+
+def test_a_tilde_in_a_path_is_the_home_folder(ingest_csv, monkeypatch):
+    ingest_csv("small", "loc,wmc,bug\n10,1,0\n10,1,0\n20,3,1")
+    home = Path("home").resolve()
+    home.mkdir()
+    for variable in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable, str(home))
+    (home / "own.json").write_bytes((bundled.EXPECTATIONS / "ml_ready.json").read_bytes())
+    dq.report("~/site")
+    dq.validate(suite="~/own.json", failures="~/rows.csv", junit="~/junit.xml")
+    dq.overlap(train="small", test="small", unseen="~/unseen.csv")
+    assert {"site", "rows.csv", "junit.xml", "unseen.csv"} <= {f.name for f in home.iterdir()}
+    assert not Path("~").exists()

@@ -42,10 +42,9 @@ def audit(
     says what a finding does to a study, `remedy` is a command line, and `query` is SQL for the rows
     or other evidence. `failures` is a CSV or Parquet file for the rows of all findings.
     """
-    file = Path(failures).expanduser() if failures else None
-    if file:
-        outputs.check_suffix(file, ROW_SUFFIXES)
-        outputs.check_free(file, replace=replace, keep=database.locate(db))
+    file = None
+    if failures:
+        file = outputs.free_file(failures, ROW_SUFFIXES, replace=replace, db=database.locate(db))
     is_frame = hasattr(datasets, "columns") or hasattr(datasets, "collect")
     if not (datasets is None or is_frame):
         is_several = isinstance(datasets, Iterable) and not isinstance(datasets, str)

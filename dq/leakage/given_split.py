@@ -37,8 +37,9 @@ def check(
 ) -> pl.DataFrame:
     """One row of counts. `unseen` is a file for the test rows neither seen nor unchanged."""
     if unseen:
-        outputs.check_suffix(unseen, exporting.FORMATS)
-        outputs.check_free(unseen, replace=replace, keep=database.locate(db))
+        unseen = outputs.free_file(
+            unseen, exporting.FORMATS, replace=replace, db=database.locate(db)
+        )
     with database.scratch() as con:
         _bring(con, "train", train, view, db, with_raw=False)
         _bring(con, "test", test, view, db, with_raw=unseen is not None)

@@ -49,11 +49,12 @@ def demo(
 
     `out` gets the database, `dq.duckdb`, and the report. `on_step` runs each step, and may show it.
     """
-    with outputs.new_folder(Path(out), "dq demo", "dq.duckdb") as folder, silenced():
+    out = Path(out).expanduser()
+    with outputs.new_folder(out, "dq demo", "dq.duckdb") as folder, silenced():
         shutil.copyfile(bundled.DATA / "sample/unlabelled" / _UNLABELLED, folder / _UNLABELLED)
         for step in (*_checking(folder / "dq.duckdb"), *_learning(folder / "dq.duckdb")):
             on_step(step)
-    return Path(out) / "report" / "index.html"
+    return out / "report" / "index.html"
 
 
 def _checking(db: Path) -> Iterator[Step]:

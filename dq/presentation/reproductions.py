@@ -61,7 +61,7 @@ def write(
     study, arrange = _PAPERS[paper]
     repeats = study.REPEATS if repeats is None else repeats
     check_settings(defaults.FOLDS, repeats, seed)
-    out = Path(out or f"dq-{paper}")
+    out = Path(out or f"dq-{paper}").expanduser()
     with (
         outputs.new_folder(out, f"dq reproduce {paper}") as folder,
         scratch_folders.reserved(Path(gettempdir()), "reproduction") as scratch,

@@ -106,7 +106,8 @@ def load(suite: str | os.PathLike[str], parameters: Mapping[str, Any] | None = N
     if not suite:
         choices = f"one of {', '.join(shipped())}, or the path of a JSON file"
         raise DqError(f"Give {option('suite')} {choices}.")
-    path = bundled.EXPECTATIONS / f"{suite}.json" if suite in shipped() else Path(suite)
+    is_ours = suite in shipped()
+    path = bundled.EXPECTATIONS / f"{suite}.json" if is_ours else Path(suite).expanduser()
     if not path.is_file():
         raise DqError(f"{unknown('suite', str(suite), shipped())} Or give the path of a JSON file.")
     content = _read(path)
@@ -120,7 +121,7 @@ def load(suite: str | os.PathLike[str], parameters: Mapping[str, Any] | None = N
     versioned = json.dumps([content, own_sql, scripts.version(*scripts.definition_files())])
     return Suite(
         # Results are stored by name, and a user's copy of a suite must not pass for the original.
-        name=str(suite) if suite in shipped() else path.name,
+        name=str(suite) if is_ours else path.name,
         rules=rules,
         rule_view=view,
         own_sql=own_sql,

@@ -8,7 +8,6 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 import duckdb
@@ -70,10 +69,9 @@ def validate(
     `failures` is a CSV or Parquet file for the failing rows; `junit` an XML file for CI.
     """
     loaded = suites.load(suite, parameters)
-    for file in filter(None, (failures, junit)):
-        outputs.check_free(Path(file), replace=replace, keep=database.locate(db))
-    if failures:
-        outputs.check_suffix(Path(failures), result_files.ROW_SUFFIXES)
+    free = partial(outputs.free_file, replace=replace, db=database.locate(db))
+    rows_file = free(failures, result_files.ROW_SUFFIXES) if failures else None
+    junit_file = free(junit) if junit else None
 
     with sandbox.confined(db) as con:
         chosen = catalog.to_judge(con, datasets, collection)
@@ -92,11 +90,11 @@ def validate(
     _store(results, db)
 
     table = pl.DataFrame(results, SCHEMA)
-    if failures:
+    if rows_file:
         failing = [rows for found in checked for rows in found.failing]
-        result_files.write_rows(failing, Path(failures), replace=replace)
-    if junit:
-        result_files.write_junit(table, loaded.name, Path(junit), replace=replace)
+        result_files.write_rows(failing, rows_file, replace=replace)
+    if junit_file:
+        result_files.write_junit(table, loaded.name, junit_file, replace=replace)
     notes.conclusion(table)
     return table
 

@@ -28,11 +28,12 @@ def report(
 
     `open` shows that page in a browser.
     """
+    out = Path(out).expanduser()
     with database.reading(db) as con:
         datasets = catalog.select(con)
-        with outputs.new_folder(Path(out), "dq report") as folder:
+        with outputs.new_folder(out, "dq report") as folder:
             _write_site(con, folder, datasets, database.locate(db).name)
-    index = Path(out) / "index.html"
+    index = out / "index.html"
     if open and not webbrowser.open(index.resolve().as_uri()):
         log.warning("Found no browser to start. Open %s in one.", index.resolve())
     return index
