@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from dq.phrases import listed
+from dq.phrases import did_you_mean, listed
 
 
 class DqError(Exception):
@@ -15,7 +15,5 @@ def unknown(kind: str, name: str, choices: Collection[str]) -> DqError:
     >>> print(unknown("suite", "ml_redy", ["ml_ready", "shepperd"]))
     There is no suite named 'ml_redy'. Did you mean ml_ready? Choose from ml_ready and shepperd.
     """
-    from difflib import get_close_matches
-
-    guess = "".join(f" Did you mean {close}?" for close in get_close_matches(name, choices, n=1))
+    guess = did_you_mean(name, choices)
     return DqError(f"There is no {kind} named {name!r}.{guess} Choose from {listed([*choices])}.")

@@ -81,6 +81,13 @@ def listed(names: Sequence[str], most: int = 20) -> str:
     return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
 
 
+def did_you_mean(name: str, choices: Iterable[str]) -> str:
+    """A question to follow a sentence, if one of the `choices` is close."""
+    from difflib import get_close_matches
+
+    return "".join(f" Did you mean {close}?" for close in get_close_matches(name, choices, n=1))
+
+
 def in_order(names: Iterable[str]) -> list[str]:
     """Sorted as a reader would, with a run of digits as a number.
 

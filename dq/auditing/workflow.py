@@ -23,6 +23,7 @@ from dq.database.scripts import quoted
 from dq.errors import DqError
 from dq.notes import audit as notes
 from dq.notes.audit_checks import CHECKS
+from dq.notes.validation import failing_rows_written
 from dq.spelling import command, option
 from dq.validation.result_files import ROW_SUFFIXES
 
@@ -128,4 +129,4 @@ def _write_failures(con: Connection, found: pl.DataFrame, file: Path, replace: b
             )
     order = ("dataset", "row_id", "check")
     rows = exporting.write(con, quoted("dq failures"), file, replace=replace, order=order)
-    notes.failures_written(rows, file)
+    failing_rows_written(rows, file)

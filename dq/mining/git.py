@@ -12,11 +12,11 @@ import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from difflib import get_close_matches
 from pathlib import Path
 from typing import IO, NamedTuple
 
 from dq.errors import DqError
+from dq.phrases import did_you_mean
 
 NOT_METRICS = "Metrics that you have already are ingested, or ranked one file at a time."
 
@@ -54,11 +54,8 @@ class Repository:
                 f"{self.path} has no commit on its current branch. Commit something, check out "
                 "another branch, or name one."
             )
-        guesses = get_close_matches(revision, self.tags(), n=1)
-        raise DqError(
-            f"{self.path} has no tag, branch or commit {revision!r}."
-            + "".join(f" Did you mean {guess}?" for guess in guesses)
-        )
+        guess = did_you_mean(revision, self.tags())
+        raise DqError(f"{self.path} has no tag, branch or commit {revision!r}.{guess}")
 
     def resolve(self, revision: str) -> str | None:
         """The commit that a tag, branch or other revision names."""

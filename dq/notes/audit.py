@@ -1,7 +1,6 @@
 """What the audit says as it runs, and of its findings as a whole."""
 
 from collections.abc import Sequence
-from pathlib import Path
 
 import polars as pl
 
@@ -18,10 +17,15 @@ def labels(datasets: pl.DataFrame) -> None:
         log.info("The label of %s is %s.", listed(rows["dataset"].to_list(), 2), label)
 
 
+def tally(found: pl.DataFrame) -> str:
+    """How many findings there are of each severity, worst first."""
+    counts = ((len(found.filter(severity=name)), name) for name in SEVERITIES)
+    return ", ".join(f"{count:,} {name}" for count, name in counts if count)
+
+
 def conclusion(found: pl.DataFrame, datasets: Sequence[str]) -> None:
     subject = datasets[0] if len(datasets) == 1 else counted(len(datasets), "dataset")
-    counts = [f"{n:,} {name}" for name in SEVERITIES if (n := len(found.filter(severity=name)))]
-    closing_log.info("Audited %s: %s.", subject, ", ".join(counts) or "no check found anything")
+    closing_log.info("Audited %s: %s.", subject, tally(found) or "no check found anything")
     critical = found.filter(severity="critical")["dataset"].unique(maintain_order=True).to_list()
     if critical and len(datasets) > 1:
         closing_log.info("Critical: %s.", listed(critical, 12))
@@ -37,7 +41,3 @@ def ingest_first(paths: Sequence[str] | None) -> None:
 
 def not_stored(error: Exception) -> None:
     log.warning("The findings could not be stored: %s", error)
-
-
-def failures_written(rows: int, file: Path) -> None:
-    log.info("Wrote %s to %s.", counted(rows, "failing row"), file)

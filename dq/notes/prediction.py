@@ -1,13 +1,12 @@
 """What a ranking was learned from, how far it can be trusted, and what it flags."""
 
 from collections.abc import Collection, Sequence
-from difflib import get_close_matches
 from pathlib import Path
 
 import polars as pl
 
 from dq.database.catalog import Dataset
-from dq.phrases import counted, listed, synthetic
+from dq.phrases import counted, did_you_mean, listed, synthetic
 from dq.progress import log
 from dq.spelling import command, option
 
@@ -19,10 +18,9 @@ def no_database(path: Path) -> None:
 def unknown_project(project: str, known: Collection[str]) -> None:
     """A new project is no error, but a misspelt one could be learned from."""
     if project not in known:
-        guess = "".join(f" Did you mean {name}?" for name in get_close_matches(project, known, 1))
         log.warning(
             f"The database has no project {project}, so {option('project')} leaves nothing "
-            f"out.{guess}"
+            f"out.{did_you_mean(project, known)}"
         )
 
 

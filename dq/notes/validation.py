@@ -5,7 +5,7 @@ from pathlib import Path
 
 import polars as pl
 
-from dq.phrases import listed
+from dq.phrases import counted, listed
 from dq.progress import closing_log, log
 
 WORST_FIRST = ("fail", "error", "warn", "pass", "skipped")
@@ -30,4 +30,4 @@ def not_stored(error: Exception) -> None:
 
 
 def failing_rows_written(rows: int, file: Path) -> None:
-    log.info("Wrote %d failing rows to %s.", rows, file)
+    log.info("Wrote %s to %s.", counted(rows, "failing row"), file)

@@ -8,7 +8,7 @@ import polars as pl
 from rich.console import Console
 from rich.text import Text
 
-from dq.notes.audit import SEVERITIES
+from dq.notes.audit import tally
 from dq.phrases import heading, printable
 
 _COLOURS = {"critical": "bold red", "warning": "yellow", "info": "dim"}
@@ -36,11 +36,10 @@ def _block(check: str, rows: pl.DataFrame, width: int, is_long: bool) -> Iterato
         return Text(textwrap.fill(printable(text), width, **indents, **whole))  # type: ignore[arg-type]
 
     worst = rows.row(0, named=True)
-    tally = [f"{n} {name}" for name in SEVERITIES if (n := len(rows.filter(severity=name)))]
     yield Text.assemble(
         (worst["severity"].upper(), _COLOURS[worst["severity"]]),
         (f"  {heading(check)}", "bold"),
-        f" (datasets: {', '.join(tally)})" if len(rows) > 1 else "",
+        f" (datasets: {tally(rows)})" if len(rows) > 1 else "",
     )
     shown = rows.filter(severity=worst["severity"]) if is_long else rows
     most = 1 if is_long and worst["severity"] == "info" else _MOST_SHOWN

@@ -14,7 +14,7 @@ from dq.auditing.workflow import audit
 from dq.experiments.experiment import experiment
 from dq.experiments.leak_cost import leak_cost
 from dq.leakage import folds, overlap
-from dq.notes.audit import SEVERITIES
+from dq.notes.audit import tally
 from dq.phrases import counted, heading
 from dq.prediction.workflow import predict
 from dq.presentation import audit_text
@@ -145,9 +145,8 @@ def _worst_findings(found: pl.DataFrame) -> str:
 
 def _audited(found: pl.DataFrame) -> str:
     worst = found.row(0, named=True)
-    counts = ", ".join(f"{len(found.filter(severity=name))} {name}" for name in SEVERITIES)
     return (
-        f"The audit made {counted(len(found), 'finding')} ({counts}). "
+        f"The audit made {counted(len(found), 'finding')} ({tally(found)}). "
         f"The worst is {heading(worst['check']).lower()} in {worst['dataset']}."
     )
 
