@@ -43,7 +43,7 @@ def check(
     with database.scratch() as con:
         _bring(con, "train", train, view, db, with_raw=False)
         _bring(con, "test", test, view, db, with_raw=unseen is not None)
-        counts = _count_seen(con, "train", "test", view)
+        counts = _count_seen(con, view)
         if not counts:
             raise DqError(
                 f"{train} and {test} have no metric in common, so they cannot be compared."
@@ -56,30 +56,28 @@ def check(
     return pl.DataFrame([{"train": Path(train).name, "test": Path(test).name, **counts}], SCHEMA)
 
 
-def _count_seen(con: Connection, train: str, test: str, view: str) -> dict[str, Any] | None:
-    """How many rows of a view of `test` are in that of `train`, on the metrics that they share.
+def _count_seen(con: Connection, view: str) -> dict[str, Any] | None:
+    """How many rows of a view of the schema `test` are in that of `train`, on their shared metrics.
 
     `seen` is equality in metrics and label, `seen_metrics` in metrics alone, and `unchanged` in the
     module's name and all metrics but those of its history. None if they share no metric. Each row's
     verdicts are left in "dq split", and the unchanged rows in "dq unchanged".
     """
-    in_train = set(con.sql(f"from {quoted(train, view)}").columns)
-    shared = [
-        column for column in con.sql(f"from {quoted(test, view)}").columns if column in in_train
-    ]
+    in_train = set(con.sql(f"from {quoted('train', view)}").columns)
+    shared = [name for name in con.sql(f"from {quoted('test', view)}").columns if name in in_train]
     if not (metrics := len(shared) - len(("row_id", "defective"))):
         return None
-    for name, side in (("dq train", train), ("dq test", test)):
+    for side in ("train", "test"):
         rows = f"select {', '.join(map(quoted, shared))} from {quoted(side, view)}"
-        con.execute(f"create or replace temp view {quoted(name)} as {rows}")
+        con.execute(f"create or replace temp view {quoted(f'dq {side}')} as {rows}")
     marking = f'create or replace temp table "dq split" as {scripts.text("overlap/split.sql")}'
     con.execute(marking, [quoted("dq train"), quoted("dq test")])
-    with unchanged.named_modules(con, batches.of(con, [train, test], view)) as modules:
-        code = modules.comparisons([(test, train)]).rename({"not_of_history": "metrics"})
+    with unchanged.named_modules(con, batches.of(con, ["train", "test"], view)) as modules:
+        code = modules.comparisons([("test", "train")]).rename({"not_of_history": "metrics"})
         same = modules.same(code.drop("own")).select("row_id").pl()
     con.register("dq unchanged", same)
     [counts] = scripts.frame(con, scripts.text("overlap/split_counts.sql")).to_dicts()
-    is_named = con.sql(f"select count(module) from {quoted(test, 'modules')}").fetchall() != [(0,)]
+    is_named = con.sql("select count(module) from test.modules").fetchall() != [(0,)]
     can_tell = is_named and len(code["metrics"][0])
     return {"metrics": metrics, **counts, "unchanged": len(same) if can_tell else None}
 

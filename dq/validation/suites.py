@@ -1,6 +1,5 @@
 """Suites, read from Great Expectations' own JSON without importing it."""
 
-import hashlib
 import json
 import os
 import re
@@ -60,9 +59,9 @@ class Rule:
     @cached_property
     def evidence(self) -> str | None:
         """The file of `sql/validation/evidence/` that shows why a row breaks the rule, if any."""
-        paths = {file.stem: file for file in scripts.files("validation/evidence")}
+        known = {file.stem for file in scripts.files("validation/evidence")}
         named = str((self._field("meta") or {}).get("evidence"))
-        return f"validation/evidence/{named}.sql" if named in paths else None
+        return f"validation/evidence/{named}.sql" if named in known else None
 
     def _field(self, name: str) -> Any:
         return self.expectation.get(name, self.kwargs.get(name))
@@ -125,7 +124,7 @@ def load(suite: str | os.PathLike[str], parameters: Mapping[str, Any] | None = N
         rules=rules,
         rule_view=view,
         own_sql=own_sql,
-        version=hashlib.sha256(versioned.encode()).hexdigest()[:12],
+        version=scripts.digest(versioned),
         has_dq_names=names == "dq",
     )
 

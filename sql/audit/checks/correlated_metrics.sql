@@ -1,7 +1,7 @@
 -- The metrics that the first step of AutoSpearman drops. Nearly all metrics of code follow size,
 -- so this tells no dataset from another, and is never more than information.
 select
-    dataset, varying_metrics,
+    dataset,
     count(*) as count,
     100 * count(*) / all_metrics as percent,
     list(metric order by metric) as metrics,
@@ -13,4 +13,4 @@ select
 from sampled_metrics
 inner join audited using (dataset)
 where correlate is not null
-group by dataset, all_metrics, varying_metrics, prepared;
+group by dataset, all_metrics, prepared;

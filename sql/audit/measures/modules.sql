@@ -5,7 +5,6 @@ select
     dataset,
     row_id,
     labels.defective,
-    module,
     time,
     coalesce(first_row_id, row_id),
     is_repeat is true,

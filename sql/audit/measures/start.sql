@@ -3,7 +3,6 @@ create table modules (
     dataset varchar,
     row_id bigint,
     defective boolean,
-    module varchar,
     time timestamp,
     group_id bigint,
     is_repeat boolean,
