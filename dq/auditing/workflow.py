@@ -23,6 +23,7 @@ from dq.database.scripts import quoted
 from dq.errors import DqError
 from dq.notes import audit as notes
 from dq.notes.audit_checks import CHECKS
+from dq.notes.validation import failing_rows_written
 from dq.spelling import command, option
 from dq.validation.result_files import ROW_SUFFIXES
 
@@ -42,10 +43,9 @@ def audit(
     says what a finding does to a study, `remedy` is a command line, and `query` is SQL for the rows
     or other evidence. `failures` is a CSV or Parquet file for the rows of all findings.
     """
-    file = Path(failures).expanduser() if failures else None
-    if file:
-        outputs.check_suffix(file, ROW_SUFFIXES)
-        outputs.check_free(file, replace=replace, keep=database.locate(db))
+    file = None
+    if failures:
+        file = outputs.free_file(failures, ROW_SUFFIXES, replace=replace, db=database.locate(db))
     is_frame = hasattr(datasets, "columns") or hasattr(datasets, "collect")
     if not (datasets is None or is_frame):
         is_several = isinstance(datasets, Iterable) and not isinstance(datasets, str)
@@ -129,4 +129,4 @@ def _write_failures(con: Connection, found: pl.DataFrame, file: Path, replace: b
             )
     order = ("dataset", "row_id", "check")
     rows = exporting.write(con, quoted("dq failures"), file, replace=replace, order=order)
-    notes.failures_written(rows, file)
+    failing_rows_written(rows, file)

@@ -14,7 +14,7 @@ from dq.auditing.workflow import audit
 from dq.experiments.experiment import experiment
 from dq.experiments.leak_cost import leak_cost
 from dq.leakage import folds, overlap
-from dq.notes.audit import SEVERITIES
+from dq.notes.audit import tally
 from dq.phrases import counted, heading
 from dq.prediction.workflow import predict
 from dq.presentation import audit_text
@@ -49,11 +49,12 @@ def demo(
 
     `out` gets the database, `dq.duckdb`, and the report. `on_step` runs each step, and may show it.
     """
-    with outputs.new_folder(Path(out), "dq demo", "dq.duckdb") as folder, silenced():
+    out = Path(out).expanduser()
+    with outputs.new_folder(out, "dq demo", "dq.duckdb") as folder, silenced():
         shutil.copyfile(bundled.DATA / "sample/unlabelled" / _UNLABELLED, folder / _UNLABELLED)
         for step in (*_checking(folder / "dq.duckdb"), *_learning(folder / "dq.duckdb")):
             on_step(step)
-    return Path(out) / "report" / "index.html"
+    return out / "report" / "index.html"
 
 
 def _checking(db: Path) -> Iterator[Step]:
@@ -144,9 +145,8 @@ def _worst_findings(found: pl.DataFrame) -> str:
 
 def _audited(found: pl.DataFrame) -> str:
     worst = found.row(0, named=True)
-    counts = ", ".join(f"{len(found.filter(severity=name))} {name}" for name in SEVERITIES)
     return (
-        f"The audit made {counted(len(found), 'finding')} ({counts}). "
+        f"The audit made {counted(len(found), 'finding')} ({tally(found)}). "
         f"The worst is {heading(worst['check']).lower()} in {worst['dataset']}."
     )
 

@@ -1,6 +1,5 @@
 """Suites, read from Great Expectations' own JSON without importing it."""
 
-import hashlib
 import json
 import os
 import re
@@ -60,9 +59,9 @@ class Rule:
     @cached_property
     def evidence(self) -> str | None:
         """The file of `sql/validation/evidence/` that shows why a row breaks the rule, if any."""
-        paths = {file.stem: file for file in scripts.files("validation/evidence")}
+        known = {file.stem for file in scripts.files("validation/evidence")}
         named = str((self._field("meta") or {}).get("evidence"))
-        return f"validation/evidence/{named}.sql" if named in paths else None
+        return f"validation/evidence/{named}.sql" if named in known else None
 
     def _field(self, name: str) -> Any:
         return self.expectation.get(name, self.kwargs.get(name))
@@ -106,7 +105,8 @@ def load(suite: str | os.PathLike[str], parameters: Mapping[str, Any] | None = N
     if not suite:
         choices = f"one of {', '.join(shipped())}, or the path of a JSON file"
         raise DqError(f"Give {option('suite')} {choices}.")
-    path = bundled.EXPECTATIONS / f"{suite}.json" if suite in shipped() else Path(suite)
+    is_ours = suite in shipped()
+    path = bundled.EXPECTATIONS / f"{suite}.json" if is_ours else Path(suite).expanduser()
     if not path.is_file():
         raise DqError(f"{unknown('suite', str(suite), shipped())} Or give the path of a JSON file.")
     content = _read(path)
@@ -120,11 +120,11 @@ def load(suite: str | os.PathLike[str], parameters: Mapping[str, Any] | None = N
     versioned = json.dumps([content, own_sql, scripts.version(*scripts.definition_files())])
     return Suite(
         # Results are stored by name, and a user's copy of a suite must not pass for the original.
-        name=str(suite) if suite in shipped() else path.name,
+        name=str(suite) if is_ours else path.name,
         rules=rules,
         rule_view=view,
         own_sql=own_sql,
-        version=hashlib.sha256(versioned.encode()).hexdigest()[:12],
+        version=scripts.digest(versioned),
         has_dq_names=names == "dq",
     )
 
