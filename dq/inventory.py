@@ -31,8 +31,7 @@ def remove(datasets: Names, *, db: Location = None) -> pl.DataFrame:
         raise DqError("Name the datasets to remove.")
     with database.writing(db) as con:
         names = catalog.names(con, datasets)
-        for name in names:
-            views.drop(con, name)
+        views.drop(con, names)
         views.drop_unused_history(con)
     return pl.DataFrame({"removed": names}, {"removed": pl.String})
 

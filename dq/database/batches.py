@@ -16,7 +16,10 @@ from dq.database.scripts import quoted
 
 _MOST_CELLS_HELD = 20_000_000
 _MOST_DATASETS = 50
-_SIZES = "select schema_name, max(estimated_size) from duckdb_tables() group by schema_name"
+_SIZES = (
+    "select schema_name, max(estimated_size) from duckdb_tables() "
+    "where database_name = current_database() group by schema_name"
+)
 
 
 @dataclass(frozen=True)

@@ -94,8 +94,8 @@ def create(
         for statement, kinds in statements:
             try:
                 if enums and (name := next(iter(kinds), "")) in enums:
-                    values = ", ".join(str(duckdb.ConstantExpression(v)) for v in enums[name])
-                    con.execute(f"create type {name} as enum ({values})")
+                    given = scripts.parsed(f"create type {name} as enum (select unnest(?))")
+                    con.execute(given, [enums[name]])
                 else:
                     con.execute(statement if keep_sql else unbound(statement))
             except (duckdb.BinderException, duckdb.CatalogException) as error:

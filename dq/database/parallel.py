@@ -16,13 +16,17 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 
+def cores(con: Connection) -> int:
+    [(threads,)] = con.execute("select current_setting('threads')").fetchall()
+    return int(threads)
+
+
 @contextmanager
 def connections(con: Connection, jobs: int) -> Iterator[list[Connection]]:
     """`con` and others, one for each core or job. The others see what has been committed."""
-    [(cores,)] = con.execute("select current_setting('threads')").fetchall()
     with ExitStack() as stack:
-        others = (stack.enter_context(second_connection(con)) for _ in range(min(cores, jobs) - 1))
-        yield [con, *others]
+        others = range(min(cores(con), jobs) - 1)
+        yield [con, *(stack.enter_context(second_connection(con)) for _ in others)]
 
 
 def each(

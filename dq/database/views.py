@@ -117,19 +117,23 @@ def record_hashes(con: Connection, name: str) -> None:
     scripts.rows(con, "datasets/record_hashes.sql", name, *_digests(con, name))
 
 
-def drop(con: Connection, name: str) -> None:
-    """Drop a dataset. A user's own objects in its schema stay, and the schema with them."""
-    definitions.drop(con, name)
-    _drop_folds(con, name)
-    con.execute(f"drop view if exists {scripts.quoted(name, 'prepared')}")
-    con.execute(f"drop table if exists {scripts.quoted(name, 'raw')}")
+def drop(con: Connection, names: Sequence[str]) -> list[str]:
+    """Drop datasets, and give those whose schema stays, as a user's own objects are in it."""
+    for name in names:
+        definitions.drop(con, name)
+        _drop_folds(con, name)
+        con.execute(f"drop view if exists {scripts.quoted(name, 'prepared')}")
+        con.execute(f"drop table if exists {scripts.quoted(name, 'raw')}")
     for table in _DATASET_TABLES:
-        con.execute(f"delete from main.{table} where dataset = ?", [name])
+        con.execute(f"delete from main.{table} where dataset in ?", [names])
 
-    if own := scripts.rows(con, "datasets/objects_in_schema.sql", name):
-        log.warning("Your own objects stay in schema %s: %s.", name, ", ".join(n for (n,) in own))
-    else:
-        con.execute(f"drop schema if exists {scripts.quoted(name)}")
+    own = dict(scripts.rows(con, "datasets/objects_in_schemas.sql", names))
+    for name in names:
+        if name in own:
+            log.warning("Your own objects stay in schema %s: %s.", name, ", ".join(own[name]))
+        else:
+            con.execute(f"drop schema if exists {scripts.quoted(name)}")
+    return list(own)
 
 
 def drop_unused_history(con: Connection) -> None:

@@ -30,8 +30,9 @@ def load_all(
     """Load each source that is not there yet, and say of each dataset what became of it."""
     intakes, refusals = name_conflicts.plan(con, found, options, replace)
     to_load = [intake for intake in intakes if intake.status != "unchanged"]
-    for name in (name for intake in to_load for name in intake.datasets):
-        views.drop(con, name)
+    replaced = [name for intake in to_load for name in intake.datasets]
+    # Only this connection sees a user's own objects, whose names dq's must avoid.
+    has_own_objects = replaced and views.drop(con, replaced)
     lost = Event()
     if refusals:
         lost.set()
@@ -39,7 +40,8 @@ def load_all(
     files = [intake.source.path for intake in to_load]
     are_small = all(file and file.stat().st_size <= _SMALL_BYTES for file in files)
     statuses: dict[str, str] = {}
-    with staging.side_by_side(con, len(files) // 2 if are_small else 1) as connections:
+    jobs = len(files) // 2 if are_small and not has_own_objects else 1
+    with staging.side_by_side(con, jobs) as connections:
         held: dict[Connection, list[str]] = {connection: [] for connection in connections}
         attempt = partial(_attempt, held, lost)
         outcomes = iter(parallel.each(connections, attempt, to_load, "Ingesting"))
@@ -55,8 +57,6 @@ def load_all(
         if refusals:
             raise refusals[0] if len(found) == 1 else _all_refused(refusals, len(found))
         parallel.each(connections, build, [*held.values()], "Cleansing")
-        for other in connections[1:]:
-            staging.store(con, other)
     return statuses
 
 
@@ -77,7 +77,7 @@ def _attempt(
         if not _is_empty(error, intake):
             lost.set()
         elif not lost.is_set():
-            views.drop(con, intake.source.name)
+            views.drop(con, [intake.source.name])
         return error
 
 

@@ -71,7 +71,7 @@ def prepare(
             with scripts.using(con, part.name):
                 recording.create_prepared(con, decided.label, decided.roles)
                 recording.record(con, source, loaded, decided, options, part)
-    views.drop(con, source.name)
+    views.drop(con, [source.name])
     is_optional = any(column.listed_in != "level_column" for column in by)
     notes.split(source.name, [column.name for column in by], len(parts), is_optional=is_optional)
     return [part.name for part in parts]

@@ -187,8 +187,6 @@ def _make_datasets(
         are_new = all(statuses[target.name] == "new" for target, _ in jobs)
         with staging.side_by_side(mined.con, len(jobs) // 2 if are_new else 1) as connections:
             parallel.each(connections, write, jobs, "Making datasets")
-            for other in connections[1:]:
-                staging.store(mined.con, other)
     for target in empty:
         del statuses[target.name]
     empty_tags = [target.tag for target in empty]

@@ -112,7 +112,11 @@ def _run_all(
 
     def run_batch(con: Connection, batch: Batch) -> dict[str, _Checked]:
         copies = rule_views.of_batch(con, str(suite.batch_macro), batch)
-        return {dataset: run(con, dataset, copy=copy) for dataset, copy in copies}
+        try:
+            return {dataset: run(con, dataset, copy=copy) for dataset, copy in copies}
+        except (duckdb.ProgrammingError, duckdb.DataError):
+            # Alone, each dataset gets its own verdicts or its own error.
+            return {dataset: run(con, dataset) for dataset in batch.offsets}
 
     # Great Expectations keeps state of its own, so its rules run on one thread.
     is_all_sql = all(rule.query is not None for rule in suite.rules)

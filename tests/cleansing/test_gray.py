@@ -1,14 +1,19 @@
 import csv
 import re
+from pathlib import Path
 
 import duckdb
+import numpy as np
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 import dq
-from dq.database import scripts
+from dq import database, ingestion
+from dq.database import building, scripts
 from dq.ingestion import metric_names
+
+VARIED = ("constant_metrics", "repeated_metrics", "repeated_rows", "inconsistent_rows")
 
 
 def test_every_count_on_the_nasa_sets_is_the_reference_count(nasa, reference):
@@ -108,6 +113,34 @@ def test_stage_5_does_what_a_set_and_a_loop_do(ingest_csv, rows):
         if (a, b, bug) not in rows[: number - 1] and (a, b, 1 - bug) not in rows
     ]
     assert dq.load("d")["row_id"].to_list() == expected
+
+
+@pytest.mark.parametrize("third", ["c", "loc_total", "decision_density"])
+def test_alike_datasets_built_together_are_built_as_each_is_alone(third):
+    random = np.random.default_rng(0)
+    Path("in").mkdir()
+    for number in range(8):
+        # So few rows and values that metrics are often constant, equal or missing.
+        cells = random.choice(["0", "1", ""], (random.integers(2, 7), 4), p=[0.6, 0.3, 0.1])
+        cells[:, 2] = cells[:, number % 3]
+        lines = [f"a,decision_count,{third},bug,d", *(f"{','.join(row)},7" for row in cells)]
+        if third != "decision_density":
+            lines[0] = lines[0].replace("decision_count", "b")
+        Path(f"in/d{number}.csv").write_text("\n".join(lines))
+    with database.scratch() as con:
+        names = ingestion.read_together(con, "in", None)
+        built = []
+        for groups in ([names], [[name] for name in names]):
+            for group in groups:
+                building.build(con, group)
+            tables = [
+                f"from {table} order by all" for table in ("cleansing_summary", "code_samples")
+            ]
+            tables += [f"from {name}.removed_metrics" for name in names]
+            built.append([con.sql(query).fetchall() for query in tables])
+        counted = con.sql("select count(distinct columns(*)) > 1 from cleansing_summary").pl()
+    assert built[0] == built[1]
+    assert all(counted.row(0, named=True)[count] for count in VARIED)
 
 
 @pytest.mark.parametrize("text", ["a,b,bug\n3,4,1", "a,b,bug\n3,4,1\n3,4,1"])

@@ -260,23 +260,53 @@ def test_an_edition_is_described_once(run, data):
 
 def test_files_read_side_by_side_give_what_one_at_a_time_gives(write, caplog):
     parts = {"project": ["x", "x", "y", "y"], "loc": [1, 2, 3, 4]}
-    files = [write(f"in/{name}.csv", **COLUMNS, Fehler=["Y", "N", "N"]) for name in "abcd"]
-    files += [write("in/e.csv", **parts), write("in/f.csv", loc=[1, 1], y=["Y", "N"])]
+    files = [write("in/a.csv", **parts)]
+    files += [write(f"in/{name}.csv", **COLUMNS, Fehler=["Y", "N", "N"]) for name in "bcde"]
+    files += [write("in/f.csv", loc=[1, 1], y=["Y", "N"])]
     for file in files:
         dq.ingest(file, db="alone.duckdb")
     said = caplog.messages.copy()
     caplog.clear()
     dq.ingest("in", db="together.duckdb")
     assert caplog.messages == said != []
+    tables = ("column_roles", "cleansing_summary", "code_samples")
     objects = "select schema_name, {0}_name, comment from duckdb_{0}s() order by all"
     for sql in (
-        *(f"from {table}" for table in ("column_roles", "cleansing_summary", "code_samples")),
+        *(f"from {table} order by all" for table in tables),
         "select * exclude (ingested_at) from datasets",
-        "from dq_definitions",
-        "from e_y.clean",
+        "from dq_definitions order by schema_name, rowid",
+        "from a_y.clean",
         *map(objects.format, ("table", "view", "type")),
     ):
         assert dq.sql(sql, db="together.duckdb").equals(dq.sql(sql, db="alone.duckdb")), sql
+
+
+def test_an_empty_file_among_those_read_side_by_side_is_skipped(write):
+    write("in/a.csv", loc=[], bug=[])
+    for name in "bcde":
+        write(f"in/{name}.csv", **COLUMNS)
+    assert dq.ingest("in")["dataset"].to_list() == [*"bcde"]
+
+
+def test_files_replaced_side_by_side_leave_nothing_of_what_they_were(write, query, caplog):
+    for name in "abcd":
+        write(f"in/{name}.csv", **COLUMNS, team=["x", "x", "y"])
+    dq.ingest("in")
+    assert len(dq.ingest("in", by="team", replace=True)) == 8
+    assert "Your own" not in caplog.text
+    assert query("from duckdb_schemas() where schema_name in ('a', 'b', 'c', 'd')") == []
+
+
+def test_a_folder_is_replaced_around_a_users_own_table_named_modules(write, query):
+    for name in "abcd":
+        write(f"in/{name}.csv", **COLUMNS)
+    dq.ingest("in")
+    dq.sql("drop view d.modules; create table d.modules as select 'mine' as owner")
+    dq.sql("delete from dq_definitions where schema_name = 'd' and part = 'modules view'")
+    for name in "abcd":
+        write(f"in/{name}.csv", **COLUMNS, cbo=[4, 1, 7])
+    assert dq.ingest("in", replace=True)["metrics"].to_list() == [3] * 4
+    assert query("from d.modules") == [("mine",)]
 
 
 @pytest.mark.parametrize("split", ["a", "z"])

@@ -128,6 +128,16 @@ def test_datasets_made_side_by_side_are_those_made_one_by_one(shop, monkeypatch)
         assert dq.sql(query).equals(dq.sql(query, db="apart.duckdb")), query
 
 
+def test_releases_too_large_to_hold_at_once_are_made_side_by_side_in_turns(
+    new_repo, source, monkeypatch, tmp_path
+):
+    repo = new_repo(tmp_path / "long")
+    for day in range(8):
+        repo.commit(day, "Add", {"a.py": source(f"f{day}"), "b.py": source("g")}, tag=f"v{day}.0")
+    monkeypatch.setattr(workflow, "_ROWS_AT_ONCE", 8)
+    assert len(dq.mine(repo, tag=[f"v{day}.0" for day in range(8)])) == 8
+
+
 def test_nothing_of_the_users_is_written_over_unasked(shop, new_repo, source, ingest_csv):
     ingest_csv("shop_1_1", "loc,bug\n1,0\n2,1")
     with pytest.raises(dq.DqError, match=r"shop_1_1 that was not mined.*replace=True"):

@@ -157,6 +157,14 @@ def test_ml_ready_judges_each_dataset_of_a_batch_by_its_own_rows(ingest_csv):
         assert len(dq.sql(query)) == count
 
 
+def test_a_view_that_ml_ready_cannot_read_spoils_only_its_own_verdicts(ingest_csv):
+    for name, more in (("odd", ", 'text' as note"), ("plain", "")):
+        ingest_csv(name, "a,b,bug\n 5,2,0\n 1,7,1")
+        dq.sql(f"create view {name}.mine as select *{more} from {name}.prepared")
+    results = dq.validate(suite="ml_ready", view="mine")
+    assert set(results.filter(status="error")["dataset"]) == {"odd"}
+
+
 def test_data_docs_name_each_rule_and_count_the_examples_left_out(data):
     dq.ingest(next((data / "nasa_mdp").glob("[Kk][Cc]4*")), name="kc4")
     dq.validate("kc4", suite="ml_ready")
