@@ -40,7 +40,7 @@ def clean(
             "reason of each row that it removes."
         )
     with database.writing(db) as con:
-        chosen = _chosen(con, datasets, collection)
+        chosen = catalog.shown(con, datasets, collection)
         if name == unchanged.RECIPE:
             unchanged.store_flipped_rows(con, chosen)
         counts = []
@@ -63,15 +63,11 @@ def clean(
     )
 
 
-def _chosen(con: Connection, datasets: Names, collection: str | None) -> list[str]:
-    return [dataset.name for dataset in catalog.marked(catalog.select(con, datasets, collection))]
-
-
 def _stored_summary(datasets: Names, collection: str | None, db: Location) -> pl.DataFrame:
     """Ingest has built Gray's views, and opening the file brings them up to date."""
     with database.reading(db) as con:
         query = "from cleansing_summary where dataset in ? order by dataset"
-        summary = scripts.frame(con, query, _chosen(con, datasets, collection))
+        summary = scripts.frame(con, query, catalog.shown(con, datasets, collection))
     notes.gaps_left(summary)
     return summary
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import cache
 
 from dq import defaults
-from dq.database import batches, definitions, scripts, views
+from dq.database import batches, definitions, scripts, stored_folds, views
 from dq.database.batches import Batch
 from dq.database.connection import Connection
 from dq.database.modules_view import create_modules
@@ -43,7 +43,7 @@ def build(con: Connection, names: Sequence[str]) -> None:
             views.record_hashes(con, name)
             if built[name]:
                 _restore_recipes(con, name, built[name])
-                views.reassign_folds(con, name)
+                stored_folds.outdate(con, name)
 
 
 def take_samples(con: Connection, names: Sequence[str]) -> None:

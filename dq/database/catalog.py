@@ -109,6 +109,11 @@ def marked(datasets: list[Dataset]) -> list[Dataset]:
     return datasets
 
 
+def shown(con: Connection, chosen: Names = None, collection: str | None = None) -> list[str]:
+    """The names of what `select` gives, `marked`."""
+    return [each.name for each in marked(select(con, chosen, collection))]
+
+
 def one(con: Connection, name: str) -> Dataset:
     """As `select`, for a command that takes a single dataset."""
     if not isinstance(name, str):

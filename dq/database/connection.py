@@ -28,6 +28,9 @@ MEMORY = "dq memory"
 
 MEMORY_VARIABLE = "DQ_MEMORY_LIMIT"
 
+UNREADABLE = (duckdb.ProgrammingError, duckdb.DataError)
+"""What a query raises if a view is at fault, and not the disk, the memory or Ctrl-C."""
+
 _PATIENCE_SECONDS = 10
 _THIS_PROCESS = "a DuckDB connection of this process"
 _connections: WeakSet[Connection] = WeakSet()

@@ -3,11 +3,9 @@
 import duckdb
 
 from dq.database import building, scripts, views
-from dq.database.connection import Connection, explain
+from dq.database.connection import UNREADABLE, Connection, explain
 from dq.errors import DqError
 from dq.progress import log
-
-_BROKEN = (duckdb.ProgrammingError, duckdb.DataError)
 
 
 def find(con: Connection) -> list[str]:
@@ -22,7 +20,7 @@ def unreadable(con: Connection) -> list[str]:
     for (name,) in con.sql("select dataset from main.datasets").fetchall():
         try:
             con.sql(f"select max(columns(*)) from {scripts.quoted(name, 'prepared')}").fetchall()
-        except _BROKEN:
+        except UNREADABLE:
             failed.append(name)
     return failed
 
@@ -55,7 +53,7 @@ def follow(con: Connection) -> None:
 def _checksum(con: Connection, name: str) -> str | None:
     try:
         return views.checksum(con, name)
-    except _BROKEN:
+    except UNREADABLE:
         return None
 
 

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import duckdb
 
-from dq.database import edits, locks, migrations, scripts
+from dq.database import edits, locks, migrations, scripts, stored_folds
 from dq.database.connection import (
     Connection,
     Location,
@@ -32,7 +32,7 @@ def reading(db: Location) -> Iterator[Connection]:
     """Read-only, so that it works beside other readers. It never creates a file."""
     with _plain_errors(), _turn_at(db) as path:
         with connect(path, read_only=True) as con:
-            if migrations.is_current(con, path) and (_is_as_left(con, path) or not edits.find(con)):
+            if migrations.is_current(con, path) and (_is_as_left(con, path) or _is_in_step(con)):
                 yield con
                 return
         try:
@@ -61,6 +61,7 @@ def writing(db: Location, *, create: bool = False) -> Iterator[Connection]:
                     _delete(con, path)
                 raise
             if not _is_as_left(con, path):
+                stored_folds.renew(con)
                 _close_and_stamp(con, path)
 
 
@@ -112,6 +113,11 @@ def _bring_up_to_date(con: Connection, path: Path) -> None:
     if not is_as_left:
         migrations.upgrade(con)
         edits.follow(con)
+        stored_folds.renew(con)
+
+
+def _is_in_step(con: Connection) -> bool:
+    return not (edits.find(con) or stored_folds.outdated(con))
 
 
 def _is_as_left(con: Connection, path: Path) -> bool:

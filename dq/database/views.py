@@ -6,10 +6,8 @@ from functools import cache
 from itertools import dropwhile
 from posixpath import dirname
 
-import duckdb
-
 from dq import bundled
-from dq.database import definitions, scripts
+from dq.database import definitions, scripts, stored_folds
 from dq.database.connection import Connection
 from dq.database.modules_view import MODULES_PART
 from dq.progress import log
@@ -66,7 +64,7 @@ def build_rules(con: Connection, name: str) -> None:
 def build_recipe(con: Connection, name: str, recipe: str, own_sql: str | None) -> None:
     """Build a recipe's views: from `own_sql` if it is a user's, else from the bundled files.
 
-    What may rest on its old views is built again too: the later recipes, and the folds.
+    What may rest on its old views is built again too: the later recipes, and then the folds.
     """
     built = definitions.parts(con, name)
     affected = dict(dropwhile(lambda part: part[0] != recipe, (built | {recipe: own_sql}).items()))
@@ -75,33 +73,7 @@ def build_recipe(con: Connection, name: str, recipe: str, own_sql: str | None) -
     for part, sql in affected.items():
         create_recipe(con, name, part, sql)
     if recipe in built:
-        reassign_folds(con, name)
-
-
-def assign_folds(
-    con: Connection, name: str, view: str, folds: int, repeats: int, seed: int, split: str
-) -> None:
-    """Store leak-free folds of a view as the dataset's `folds` table, with their settings."""
-    asked = [folds] if split == "forward" else [folds, repeats, seed]
-    query, source = scripts.text(f"folds/store_{split}.sql"), scripts.quoted(name, view)
-    with scripts.using(con, name):
-        store_folds(con, name, query, [source, *asked], (view, folds, repeats, seed, split))
-
-
-def store_folds(
-    con: Connection,
-    name: str,
-    query: str,
-    params: Sequence[object],
-    settings: tuple[str, int, int, int, str],
-) -> None:
-    """As `assign_folds`, from a query that gives what those `settings` would."""
-    table = scripts.quoted(name, "folds")
-    _drop_folds(con, name)
-    con.execute(f"create table {table} as {query}", params)
-    con.execute(f"comment on table {table} is 'The leak-free fold of each row, as last assigned'")
-    record = scripts.parsed("insert into main.fold_settings values (?, ?, ?, ?, ?, ?)")
-    con.execute(record, [name, *settings])
+        stored_folds.outdate(con, name)
 
 
 def checksum(con: Connection, name: str) -> str:
@@ -121,7 +93,7 @@ def drop(con: Connection, names: Sequence[str]) -> list[str]:
     """Drop datasets, and give those whose schema stays, as a user's own objects are in it."""
     for name in names:
         definitions.drop(con, name)
-        _drop_folds(con, name)
+        stored_folds.drop(con, name)
         con.execute(f"drop view if exists {scripts.quoted(name, 'prepared')}")
         con.execute(f"drop table if exists {scripts.quoted(name, 'raw')}")
     for table in _DATASET_TABLES:
@@ -166,22 +138,3 @@ def create_recipe(con: Connection, name: str, recipe: str, own_sql: str | None) 
         definitions.create(con, name, recipe, own_sql, keep_sql=True)
     elif recipe in recipes():
         definitions.create(con, name, recipe, scripts.text(f"recipes/{recipe}"))
-
-
-def reassign_folds(con: Connection, name: str) -> None:
-    settings = "select * exclude (dataset) from main.fold_settings where dataset = ?"
-    for view, *others in con.execute(settings, [name]).fetchall():
-        try:
-            con.sql(f"select row_id, defective from {scripts.quoted(name, view)}")
-        except (duckdb.BinderException, duckdb.CatalogException):
-            _drop_folds(con, name)
-            log.warning("Dropped the folds of %s.%s, as that view cannot be read.", name, view)
-        else:
-            assign_folds(con, name, view, *others)
-
-
-def _drop_folds(con: Connection, name: str) -> None:
-    """Without settings, a table named `folds` is the user's own."""
-    query = "delete from main.fold_settings where dataset = ? returning dataset"
-    if con.execute(query, [name]).fetchall():
-        con.execute(f"drop table if exists {scripts.quoted(name, 'folds')}")

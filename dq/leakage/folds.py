@@ -10,7 +10,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from dq import database, defaults
-from dq.database import Connection, Location, batches, catalog, modules_view, scripts, views
+from dq.database import Connection, Location, batches, catalog, modules_view, scripts, stored_folds
 from dq.database.batches import Batch
 from dq.database.catalog import Names
 from dq.errors import DqError, unknown
@@ -47,7 +47,7 @@ def folds(
         raise unknown("split", str(split), ["folds", "forward"])
     described, faults = [], dict[str, str]()
     with database.writing(db) as con:
-        names = [each.name for each in catalog.marked(catalog.select(con, datasets, collection))]
+        names = catalog.shown(con, datasets, collection)
         timed = set() if split == "folds" else _timed(con, names)
         for batch in track(batches.of(con, names, view), "Assigning folds"):
             groups.hold(con, batch)
@@ -57,7 +57,7 @@ def folds(
             elif untimed:
                 faults |= _store_shuffled(con, batch, untimed, view, (folds, repeats, seed))
             for name in timed.intersection(batch.offsets):
-                views.assign_folds(con, name, view, folds, 1, seed, "forward")
+                stored_folds.assign(con, name, view, folds, 1, seed, "forward")
             if stored := [name for name in batch.offsets if name not in faults]:
                 described.append(describe_stored(con, batch, stored))
         if not described:
@@ -153,7 +153,7 @@ def _store_shuffled(
         scripts.rows(con, "folds/assign_batch.sql", [*enough.values()], *asked)
     for name, number in enough.items():
         rows, params = scripts.text("folds/of_batch.sql"), [number, batch.offsets[name]]
-        views.store_folds(con, name, rows, params, (view, *asked, "folds"))
+        stored_folds.store(con, name, rows, params, (view, *asked, "folds"))
     return {
         name: _too_few(f"{name}.{view}", distinct[name], asked[0])
         for name in datasets

@@ -19,7 +19,7 @@ from dq.spelling import option
 _SHARES = ("repeated", "seen", "expected", "seen_metrics", "stored_folds")
 SCHEMA = pl.Schema({"dataset": pl.String} | {f"{share}_percent": pl.Float64 for share in _SHARES})
 
-_ROWS_SORTED_AT_ONCE = 4_000_000
+_ROWS_SORTED_AT_ONCE = 1_000_000
 
 
 def overlap(
@@ -53,7 +53,7 @@ def overlap(
 
     check_settings(folds, repeats, seed)
     with database.reading(db) as con:
-        names = [each.name for each in catalog.marked(catalog.select(con, datasets, collection))]
+        names = catalog.shown(con, datasets, collection)
         query = "select dataset from main.fold_settings where view_name = ?"
         stored = {name for (name,) in con.execute(query, [view]).fetchall()}
         read = batches.of(con, names, view)

@@ -17,6 +17,7 @@ from dq import database, defaults, outputs
 from dq.database import Connection, Location, LockedError, batches, catalog, parallel, scripts
 from dq.database.batches import Batch
 from dq.database.catalog import Dataset, Names
+from dq.database.connection import UNREADABLE
 from dq.notes import validation as notes
 from dq.phrases import listed
 from dq.validation import columns, result_files, rule_views, sandbox, sql_rules, suites
@@ -114,7 +115,7 @@ def _run_all(
         copies = rule_views.of_batch(con, str(suite.batch_macro), batch)
         try:
             return {dataset: run(con, dataset, copy=copy) for dataset, copy in copies}
-        except (duckdb.ProgrammingError, duckdb.DataError):
+        except UNREADABLE:
             # Alone, each dataset gets its own verdicts or its own error.
             return {dataset: run(con, dataset) for dataset in batch.offsets}
 

@@ -1,10 +1,6 @@
 create macro dataset_digest(dataset, project, data_hash) as
 md5(string_agg(concat_ws(':', dataset, project, data_hash), ',' order by dataset));
 
-create macro data_version() as (
-    select main.dataset_digest(dataset, project, data_hash) from main.datasets
-);
-
 -- A dataset's findings rest on it and on those related to it. `pairs` names `related_datasets`.
 create macro data_versions(pairs) as table
     with kin as (
@@ -33,12 +29,10 @@ create macro releases_version(dataset_name) as (
     where own.dataset = dataset_name
 );
 
--- Format 2 began with the digest of all datasets, which vouches for any one of them too.
 create view current_audits as
 select audits.*
 from main.audits
-inner join main.data_versions('main.related_datasets') as now using (dataset)
-where audits.data_version in (now.data_version, main.data_version());
+inner join main.data_versions('main.related_datasets') using (dataset, data_version);
 
 create view current_findings as
 select * from main.audit_findings
@@ -46,7 +40,6 @@ where dataset in (select current_audits.dataset from main.current_audits);
 
 comment on macro dataset_digest is -- noqa: PRS
 'A digest of some rows of datasets';
-comment on macro data_version is 'A digest of all the datasets';
 comment on macro table data_versions is 'A digest of each dataset and of those related to it';
 comment on macro releases_version is 'A digest of a dataset and of all that may be its releases';
 comment on view current_audits is 'The audits that are of the data as it is now';

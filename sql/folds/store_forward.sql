@@ -1,7 +1,7 @@
--- The view $1 in $2 blocks of time. A row with the metrics of an earlier block's row would be
--- tested after being trained on, so it is in no fold.
+-- The view $1 in $2 blocks of time, by the view of modules $3. A row with the metrics of an earlier
+-- block's row would be tested after being trained on, so it is in no fold.
 with timed as ( -- noqa: ST03
-    select row_id, time from modules
+    select row_id, time from query_table($3)
     where row_id in (select row_id from query_table($1))
 )
 

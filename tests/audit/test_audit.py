@@ -64,13 +64,6 @@ def test_findings_are_stored_and_read_until_a_related_dataset_changes(
     assert dq.sql("from audit_findings").is_empty()
 
 
-def test_findings_stored_under_the_digest_of_all_datasets_are_current(stored_shop, classes):
-    dq.ingest(classes(2), name="mill")
-    found = dq.audit("shop")
-    dq.sql("update audits set data_version = data_version()")
-    assert len(dq.sql("from current_findings")) == len(found) > 0
-
-
 def test_findings_are_given_although_a_shell_holds_the_file(stored_shop, caplog):
     with duckdb.connect("dq.duckdb", read_only=True):
         assert "seen_data" in dq.audit()["check"]

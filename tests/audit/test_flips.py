@@ -87,6 +87,21 @@ def test_the_recipe_outlasts_a_change_to_another_project(releases, classes):
     assert removed("shop_2") == [1, 2, 3]
 
 
+@pytest.mark.parametrize(
+    "change", ["delete from dq_sql_files", "update shop_2.raw set bug = 1"]
+)
+def test_folds_of_a_recipe_that_is_out_of_date_lock_nobody_out(releases, classes, change, caplog):
+    dq.folds(["shop_2", "shop_3"], view="no_flips")
+    dq.folds("shop_1")
+    dq.ingest(classes(4), name="shop-4")
+    dq.sql(change)
+    assert len(dq.load("shop_2", "prepared")) == 400
+    assert "Dropped the folds of shop_2.no_flips" in caplog.text
+    assert "dq clean --recipe no_flips" in caplog.text
+    assert len(dq.load("shop_1", "folds")) > 0
+    assert len(dq.clean(recipe="no_flips")) == 4
+
+
 def test_a_dataset_alone_in_its_project_is_compared_with_any_of_an_earlier_date(empty, classes):
     dq.ingest(flipped(classes(1), [7]), name="late", released="2003-01-01")
     dq.clean(recipe="no_flips")

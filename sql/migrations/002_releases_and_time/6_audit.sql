@@ -5,7 +5,7 @@ create table audits (
     audited_at timestamp not null
 );
 comment on table audits is 'The latest audit of each dataset, even if it found nothing';
-comment on column audits.data_version is 'What data_version() was then';
+comment on column audits.data_version is 'What data_versions gave then';
 comment on column audits.audit_version is 'A digest of the checks that ran';
 
 create table audit_findings (

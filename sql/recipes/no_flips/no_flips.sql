@@ -9,9 +9,7 @@ with stored as (
     from main.flipped_rows
     where
         dataset = enum_first(null::no_flips_dataset)
-        and data_version in (
-            main.releases_version(enum_first(null::no_flips_dataset)), main.data_version()
-        )
+        and data_version = main.releases_version(enum_first(null::no_flips_dataset))
 ),
 
 flipped as (
