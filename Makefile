@@ -18,7 +18,7 @@ demo: $(VENV)/.dq
 	$(BIN)/dq demo
 
 test: $(VENV)/.test $(VENV)/duckdb-1.5
-	DQ_OLD_SHELL=$(abspath $(VENV))/duckdb-1.5/duckdb_cli/duckdb $(BIN)/python -m pytest -n auto
+	DQ_OLD_SHELL=$(abspath $(VENV))/duckdb-1.5/duckdb_cli/duckdb $(BIN)/python -m pytest -n auto --dist worksteal
 
 quick: $(VENV)/.test
 	$(BIN)/python -m pytest -n auto $(QUICK)

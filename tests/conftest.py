@@ -1,3 +1,4 @@
+import gc
 import json
 import multiprocessing
 import os
@@ -30,6 +31,13 @@ def pytest_configure():
     if os.environ.get("DQ_DATA"):
         os.environ["DQ_DATA"] = str(Path(os.environ["DQ_DATA"]).resolve())
     os.environ.pop("DQ_DB", None)
+    # A tenth of the tests' time would go to collecting garbage, and to idle BLAS threads.
+    gc.set_threshold(100_000)
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
+
+
+def pytest_collection_finish():
+    gc.freeze()
 
 
 def pytest_runtest_setup(item):
@@ -147,9 +155,10 @@ sys.stdout, sys.stderr = open(1, "w", closefd=False), open(2, "w", buffering=1, 
 import dq.cli
 dq.cli.main()
 """
-_LIBRARIES = (
+_MODULES = (
     "chardet duckdb jinja2 matplotlib.figure numba polars pyarrow pydantic rich.console "
-    "scipy.stats sklearn.ensemble typer"
+    "scipy.stats sklearn.ensemble typer dq.cli dq.auditing.workflow dq.cleansing dq.inventory "
+    "dq.experiments.experiment dq.prediction.workflow dq.presentation.report.site"
 )
 
 
@@ -157,11 +166,11 @@ _LIBRARIES = (
 def start():
     """`start(*arguments)` is a process that runs dq, after the Python code `first`.
 
-    It is forked from one that has loaded the libraries, which would take it a second or more.
+    It is forked from one that has loaded dq and its libraries, which takes a second or more.
     """
     can_fork = "forkserver" in multiprocessing.get_all_start_methods()
     context = multiprocessing.get_context("forkserver" if can_fork else "spawn")
-    context.set_forkserver_preload(_LIBRARIES.split())
+    context.set_forkserver_preload(_MODULES.split())
 
     def start(*arguments, first="", cwd=".", outputs=(os.devnull, os.devnull)):
         given = {"arguments": [*map(str, arguments)], "first": first, "outputs": outputs}

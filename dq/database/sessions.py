@@ -82,6 +82,15 @@ def scratch() -> Iterator[Connection]:
 
 
 @contextmanager
+def bare(*folders: str) -> Iterator[Connection]:
+    """As `scratch`, in a third of the time: no table, and only the macros of these SQL folders."""
+    paths = (path for path in scripts.definition_files() if path.partition("/")[0] in folders)
+    with _plain_errors(), in_memory() as con:
+        con.execute(scripts.joined(paths))
+        yield con
+
+
+@contextmanager
 def _turn_at(db: Location, *, create: bool = False) -> Iterator[Path]:
     path = locate(db)
     with locks.turn(path):

@@ -10,10 +10,10 @@ from numpy.typing import ArrayLike, NDArray
 from sklearn.model_selection import BaseCrossValidator
 from sklearn.utils import check_array, check_consistent_length
 
-from dq import database
 from dq.database import scripts
 from dq.errors import DqError
 from dq.experiments import choices
+from dq.leakage import folds
 from dq.learners.vectors import distinct
 
 Indices = NDArray[np.intp]
@@ -65,7 +65,7 @@ class ForwardSplit(BaseCrossValidator):  # type: ignore[misc]
         if not (time.dtype.is_numeric() or time.dtype.is_temporal()):
             raise DqError(f"The times are of type {time.dtype}. Give dates or numbers.")
         seconds = time.cast(pl.Datetime).dt.epoch("us") / 1e6 if time.dtype.is_temporal() else time
-        with database.scratch() as con:
+        with folds.connection() as con:
             con.register(
                 "timed", seconds.cast(float).fill_nan(None).to_frame().with_row_index("row_id")
             )

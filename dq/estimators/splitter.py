@@ -11,7 +11,6 @@ from scipy.sparse.csgraph import connected_components
 from sklearn.model_selection import BaseCrossValidator
 from sklearn.utils import check_array, check_consistent_length, check_random_state, column_or_1d
 
-from dq import database
 from dq.errors import DqError
 from dq.leakage import folds
 from dq.spelling import option
@@ -56,7 +55,7 @@ class LeakFreeKFold(BaseCrossValidator):  # type: ignore[misc]
         seed = self.random_state
         if not isinstance(seed, int | np.integer):
             seed = check_random_state(seed).randint(2**31)
-        with _own_keywords(), database.scratch() as con:
+        with _own_keywords(), folds.connection() as con:
             assigned = folds.assign(
                 con,
                 metrics,

@@ -10,11 +10,12 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from dq import database, measures
+from dq import measures
 from dq.errors import DqError
 from dq.experiments import pools, splits
 from dq.experiments.methods import Case, Method
 from dq.experiments.plan import Study, Trial
+from dq.leakage import folds
 from dq.learners.vectors import distinct
 from dq.measures import Flags, Floats
 from dq.spelling import option
@@ -82,7 +83,7 @@ def divide(study: Study, trials: Sequence[Trial], done: Done, workers: int) -> l
 def with_shuffles(study: Study, tasks: Sequence[Task]) -> Iterator[Task]:
     """The tasks, each given its shuffles just before it is needed."""
     with ExitStack() as stack:
-        connection = cache(lambda: stack.enter_context(database.scratch()))
+        connection = cache(lambda: stack.enter_context(folds.connection()))
         for trial, group in groupby(tasks, key=lambda task: task.trial):
             if trial.split not in ("folds", "bootstrap"):
                 yield from group

@@ -3,6 +3,7 @@
 """
 
 from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from typing import Literal
 
 import numpy as np
@@ -84,6 +85,11 @@ def describe_stored(con: Connection, batch: Batch, datasets: Sequence[str]) -> p
     return groups.ask(con, batch, scripts.text("folds/stored_folds.sql"))
 
 
+def connection() -> AbstractContextManager[Connection]:
+    """One that can make folds of arrays."""
+    return database.bare("folds", "rows")
+
+
 def assign(
     con: Connection,
     metrics: NDArray[np.float64],
@@ -96,8 +102,8 @@ def assign(
 ) -> NDArray[np.int64]:
     """The fold, from 1, of each row in each repeat: an array of repeats by rows.
 
-    `con` is any connection of dq's, such as `database.scratch()`. Without `leak_free`, these are
-    the plain stratified folds of published studies.
+    `con` is any connection of dq's, such as `connection()`. Without `leak_free`, these are the
+    plain stratified folds of published studies.
     """
     check_settings(folds, repeats, seed)
     columns = {f"metric_{i}": np.ascontiguousarray(values) for i, values in enumerate(metrics.T)}

@@ -4,7 +4,6 @@ import numpy as np
 import polars as pl
 from joblib import Parallel, delayed
 
-from dq import database
 from dq.leakage import folds
 from dq.learners import forest, naive_bayes
 from dq.measures import Flags, Floats
@@ -19,7 +18,7 @@ _FEATURES_TRIED = 4
 def accuracies(repeats: int, seed: int) -> pl.DataFrame:
     """For each level of repeats, percent accuracy over `repeats` runs of 10-fold validation."""
     places, splits = [], []
-    with database.scratch() as con:
+    with folds.connection() as con:
         for level in REPEATED_PERCENTS:
             metrics, defective = random_data(level, seed)
             for prefix in ("", "leak_free_"):

@@ -41,7 +41,7 @@ def failing_rows(
 def write_rows(frames: list[pl.DataFrame], file: Path, *, replace: bool) -> None:
     empty = pl.DataFrame(schema={"dataset": pl.String, "rule": pl.String, "row_id": pl.Int64})
     rows = pl.concat([empty, *frames], how="diagonal_relaxed")
-    with database.scratch() as con:
+    with database.bare() as con:
         con.register("failing", rows)
         notes.failing_rows_written(
             exporting.write(con, "failing", file, replace=replace, order=()), file

@@ -87,9 +87,7 @@ def test_the_recipe_outlasts_a_change_to_another_project(releases, classes):
     assert removed("shop_2") == [1, 2, 3]
 
 
-@pytest.mark.parametrize(
-    "change", ["delete from dq_sql_files", "update shop_2.raw set bug = 1"]
-)
+@pytest.mark.parametrize("change", ["delete from dq_sql_files", "update shop_2.raw set bug = 1"])
 def test_folds_of_a_recipe_that_is_out_of_date_lock_nobody_out(releases, classes, change, caplog):
     dq.folds(["shop_2", "shop_3"], view="no_flips")
     dq.folds("shop_1")
