@@ -39,9 +39,10 @@ def remove(datasets: Names, *, db: Location = None) -> pl.DataFrame:
 def load(dataset: str, view: str = defaults.EXPORTED_VIEW, *, db: Location = None) -> pl.DataFrame:
     """The rows of one view of a dataset, in file order."""
     with database.reading(db) as con:
-        source = catalog.view(con, catalog.one(con, dataset).name, view, needs_label=False)
-        is_numbered = "row_id" in con.sql(f"from {source}").columns
-        return scripts.frame(con, f"from {source}" + " order by row_id" * is_numbered)
+        name = catalog.one(con, dataset).name
+        is_numbered = "row_id" in catalog.view_columns(con, name, view, needs_label=False)
+        order = " order by row_id" * is_numbered
+        return scripts.frame(con, f"from {scripts.quoted(name, view)}{order}")
 
 
 def sql(query: str, *, db: Location = None) -> pl.DataFrame:

@@ -131,6 +131,12 @@ def hosseini(_ingested, data):
 
 
 @pytest.fixture
+def staged(monkeypatch):
+    """As few as four datasets are made side by side."""
+    monkeypatch.setattr("dq.database.staging._JOBS_A_STAGE", 2)
+
+
+@pytest.fixture
 def ingest_csv(empty):
     """`ingest_csv(name, text)` ingests a few rows written inline."""
 

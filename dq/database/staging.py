@@ -12,6 +12,9 @@ from dq.database import definitions, migrations, parallel, views
 from dq.database.connection import Connection, second_connection
 from dq.database.scripts import quoted
 
+_JOBS_A_STAGE = 6
+"""To set up a stage and copy it takes as long as a few small datasets do."""
+
 _numbers = count()
 """A transaction remembers a detached database by its name, so no name is used twice."""
 
@@ -24,7 +27,7 @@ def side_by_side(con: Connection, jobs: int) -> Iterator[list[Connection]]:
     `con` alone meanwhile: once it lists a stage's objects, it sees no later change to them.
     """
     cores = parallel.cores(con)
-    if (hands := min(cores, jobs)) < 2:
+    if (hands := min(cores, jobs // _JOBS_A_STAGE)) < 2:
         yield [con]
         return
     target = _database(con)

@@ -40,7 +40,7 @@ def load_all(
     files = [intake.source.path for intake in to_load]
     are_small = all(file and file.stat().st_size <= _SMALL_BYTES for file in files)
     statuses: dict[str, str] = {}
-    jobs = len(files) // 2 if are_small and not has_own_objects else 1
+    jobs = len(files) if are_small and not has_own_objects else 1
     with staging.side_by_side(con, jobs) as connections:
         held: dict[Connection, list[str]] = {connection: [] for connection in connections}
         attempt = partial(_attempt, held, lost)

@@ -84,15 +84,15 @@ def ingest(
 def read_together(con: Connection, paths: Any, name: str | None) -> list[str]:
     """Read files or a frame into a scratch database as `ingest` would, but build no stage."""
     found = sources.gather(paths, None, name)
+
+    def describe(con: Connection, names: Sequence[str]) -> None:
+        for each in names:
+            create_modules(con, each)
+        if len(found) > 1 or len(names) > 1:
+            building.take_samples(con, names)
+
     try:
-        names = sorted(load_all(con, found, {}, False, _describe))
+        return sorted(load_all(con, found, {}, False, describe))
     except DqError as error:
         advice = f"Options belong to {command('ingest')}: run it, and name the dataset."
         raise DqError(f"{error}\n{advice}") from error
-    return names
-
-
-def _describe(con: Connection, names: Sequence[str]) -> None:
-    for name in names:
-        create_modules(con, name)
-    building.take_samples(con, names)

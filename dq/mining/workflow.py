@@ -185,7 +185,7 @@ def _make_datasets(
         jobs = [(target, rows) for target, rows in batch if len(rows)]
         # One that is there already is written in place, which only this connection can do.
         are_new = all(statuses[target.name] == "new" for target, _ in jobs)
-        with staging.side_by_side(mined.con, len(jobs) // 2 if are_new else 1) as connections:
+        with staging.side_by_side(mined.con, len(jobs) if are_new else 1) as connections:
             parallel.each(connections, write, jobs, "Making datasets")
     for target in empty:
         del statuses[target.name]

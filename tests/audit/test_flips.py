@@ -29,8 +29,7 @@ def test_flips_agree_with_those_found_in_the_source_code(data, collection):
     verdicts = verdicts.filter(pl.col("file").str.starts_with(collection))
     names = {file: catalog.dataset_name((data / file).stem) for file in {*verdicts["file"]}}
     with database.scratch() as con:
-        for file in names:
-            ingestion.read_together(con, data / file, None)
+        ingestion.read_together(con, [data / file for file in names], None)
         assert con.sql("select count(kind) from column_roles").fetchall() != [(0,)]
         by_layout = flips(con, sorted(names.values()))
         con.execute("update column_roles set kind = null")

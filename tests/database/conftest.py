@@ -17,12 +17,12 @@ def state():
     def state(db="dq.duckdb"):
         with duckdb.connect(db) as con:
             views = "select schema_name, view_name, comment from duckdb_views()"
-            found = {"views": con.sql(f"{views} order by all").fetchall()}
-            tables = con.sql("select schema_name, table_name from duckdb_tables()").fetchall()
+            found = {"views": con.execute(f"{views} order by all").fetchall()}
+            tables = con.execute("select schema_name, table_name from duckdb_tables()").fetchall()
             for schema, name in tables:
                 if name != "dq_last_write":
                     columns = "columns(lambda name: not ends_with(name, '_at'))"
-                    rows = con.sql(f'select {columns} from "{schema}"."{name}" order by all')
+                    rows = con.execute(f'select {columns} from "{schema}"."{name}" order by all')
                     found[f"{schema}.{name}"] = rows.fetchall()
         return found
 

@@ -42,7 +42,7 @@ def holding_the_database(start):
             with suppress(OSError):
                 if any(link.readlink().name == "dq.duckdb" for link in descriptors.iterdir()):
                     break
-            time.sleep(0.002)
+            time.sleep(0.005)
         return process
 
     return holding
@@ -59,7 +59,6 @@ def status(process):
 def test_a_kill_at_any_point_leaves_the_old_state_or_the_new(
     rover, state, later_dq, holding_the_database, job, kills
 ):
-    # Enough files to be read side by side.
     files = ["a.csv", "b.csv", "c.csv", "synth_rover.csv"]
     for file in files:
         write_rows(file, 200)
@@ -69,7 +68,9 @@ def test_a_kill_at_any_point_leaves_the_old_state_or_the_new(
         "validate": ["validate", "--suite", "shepperd"],
         "migrate": ["list"],
     }[job]
-    begin = partial(holding_the_database, *command, first=later_dq() if job == "migrate" else "")
+    side_by_side = "import dq.database.staging as staging; staging._JOBS_A_STAGE = 2"
+    first = later_dq() if job == "migrate" else side_by_side
+    begin = partial(holding_the_database, *command, first=first)
     shutil.copy2("dq.duckdb", "old.duckdb")
     old = state()
     unbroken, begun = begin(), time.monotonic()
@@ -80,10 +81,14 @@ def test_a_kill_at_any_point_leaves_the_old_state_or_the_new(
     rng, killed = random.Random(job), 0
     while killed < kills:
         shutil.copy2("old.duckdb", "dq.duckdb")
-        process = begin()
-        time.sleep(rng.uniform(0, duration))
+        process, begun = begin(), time.monotonic()
+        # One kill in each stretch of the run, whose length is known better after a miss.
+        process.join(duration * (killed + rng.random()) / kills)
         process.kill()
-        killed += status(process) == -signal.SIGKILL
+        if status(process) == -signal.SIGKILL:
+            killed += 1
+        else:
+            duration = min(duration, time.monotonic() - begun)
         assert state() in (old, new)
 
 

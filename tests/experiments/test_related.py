@@ -27,9 +27,13 @@ def sources(**options):
 
 @pytest.fixture(scope="module")
 def is_earlier():
-    query = "select is_earlier(release_version(?), release_version(?))"
+    """For each of some names, whether it is earlier than each."""
+    query = """
+        with versions as (select list(release_version(name)) as each from unnest(?) as t (name))
+        select [[is_earlier(one, other) for other in each] for one in each] from versions
+    """
     with database.scratch() as con:
-        yield lambda *names: con.execute(query, names).fetchall()[0][0]
+        yield lambda names: con.execute(query, [names]).fetchall()[0][0]
 
 
 @pytest.mark.parametrize(
@@ -49,8 +53,7 @@ def is_earlier():
 )
 def test_versions_follow_the_usual_conventions(is_earlier, names):
     names = names.split()
-    found = [[is_earlier(one, other) for other in names] for one in names]
-    assert found == np.triu(np.ones((len(names), len(names)), bool), 1).tolist()
+    assert is_earlier(names) == np.triu(np.ones((len(names), len(names)), bool), 1).tolist()
 
 
 @pytest.mark.parametrize(
@@ -68,8 +71,7 @@ def test_versions_follow_the_usual_conventions(is_earlier, names):
     ],
 )
 def test_where_names_cannot_tell_neither_is_earlier(is_earlier, names):
-    one, other = names.split()
-    assert not (is_earlier(one, other) or is_earlier(other, one))
+    assert is_earlier(names.split()) == [[False, False], [False, False]]
 
 
 def test_unordered_releases_teach_each_other_nothing_until_they_have_dates(modules):

@@ -258,6 +258,7 @@ def test_an_edition_is_described_once(run, data):
     assert notes.count("As NASA published it") == notes.count("has the same values") == 1
 
 
+@pytest.mark.usefixtures("staged")
 def test_files_read_side_by_side_give_what_one_at_a_time_gives(write, caplog):
     parts = {"project": ["x", "x", "y", "y"], "loc": [1, 2, 3, 4]}
     files = [write("in/a.csv", **parts)]
@@ -281,6 +282,7 @@ def test_files_read_side_by_side_give_what_one_at_a_time_gives(write, caplog):
         assert dq.sql(sql, db="together.duckdb").equals(dq.sql(sql, db="alone.duckdb")), sql
 
 
+@pytest.mark.usefixtures("staged")
 def test_an_empty_file_among_those_read_side_by_side_is_skipped(write):
     write("in/a.csv", loc=[], bug=[])
     for name in "bcde":
@@ -288,6 +290,7 @@ def test_an_empty_file_among_those_read_side_by_side_is_skipped(write):
     assert dq.ingest("in")["dataset"].to_list() == [*"bcde"]
 
 
+@pytest.mark.usefixtures("staged")
 def test_files_replaced_side_by_side_leave_nothing_of_what_they_were(write, query, caplog):
     for name in "abcd":
         write(f"in/{name}.csv", **COLUMNS, team=["x", "x", "y"])
@@ -297,6 +300,7 @@ def test_files_replaced_side_by_side_leave_nothing_of_what_they_were(write, quer
     assert query("from duckdb_schemas() where schema_name in ('a', 'b', 'c', 'd')") == []
 
 
+@pytest.mark.usefixtures("staged")
 def test_a_folder_is_replaced_around_a_users_own_table_named_modules(write, query):
     for name in "abcd":
         write(f"in/{name}.csv", **COLUMNS)
@@ -310,6 +314,7 @@ def test_a_folder_is_replaced_around_a_users_own_table_named_modules(write, quer
 
 
 @pytest.mark.parametrize("split", ["a", "z"])
+@pytest.mark.usefixtures("staged")
 def test_files_read_side_by_side_never_share_a_name(write, split):
     write(f"in/{split}.csv", project=["x", "x", "y", "y"], loc=[1, 2, 3, 4])
     files = [write(f"{name}.csv", **COLUMNS) for name in ("b", "c", f"{split}_x")]

@@ -114,6 +114,7 @@ def test_mining_again_does_only_the_new_work(shop, monkeypatch):
         assert twice.equals(once)
 
 
+@pytest.mark.usefixtures("staged")
 def test_datasets_made_side_by_side_are_those_made_one_by_one(shop, monkeypatch):
     tags = ["v1.0", "v1.1-rc1", "v1.1", "v2.0"]
     shutil.copy2("dq.duckdb", "apart.duckdb")
@@ -128,6 +129,7 @@ def test_datasets_made_side_by_side_are_those_made_one_by_one(shop, monkeypatch)
         assert dq.sql(query).equals(dq.sql(query, db="apart.duckdb")), query
 
 
+@pytest.mark.usefixtures("staged")
 def test_releases_too_large_to_hold_at_once_are_made_side_by_side_in_turns(
     new_repo, source, monkeypatch, tmp_path
 ):

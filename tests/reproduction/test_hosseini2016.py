@@ -1,5 +1,4 @@
 import csv
-import os
 import re
 from pathlib import Path
 from statistics import fmean
@@ -24,8 +23,8 @@ def study(data, run, tmp_path_factory):
     """The whole study, run beside a database of the user's."""
     home = tmp_path_factory.mktemp("hosseini")
     (home / "dq.duckdb").write_text("mine")
-    environment = os.environ | {"DQ_DB": str(home / "dq.duckdb")}
-    done = run("reproduce", "hosseini2016", "--format", "json", cwd=home, env=environment)
+    as_default = f"os.environ['DQ_DB'] = {str(home / 'dq.duckdb')!r}"
+    done = run("reproduce", "hosseini2016", "--format", "json", cwd=home, first=as_default)
 
     def column(table, quantity, of="dq"):
         rows = (row for row in done.json if (row["table"], row["quantity"]) == (table, quantity))
