@@ -4,18 +4,22 @@ import os
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import polars as pl
 from duckdb import ConstantExpression
 
 from dq import database, defaults, outputs
-from dq.database import Connection, Location, catalog, memory, modules_view, scripts
+from dq.database import Connection, Location, catalog, memory, modules_view, parallel, scripts
+from dq.database.catalog import Names
 from dq.database.scripts import quoted
+from dq.errors import DqError
 from dq.notes import cleansing as notes
 
 SCHEMA = pl.Schema({"dataset": pl.String, "view": pl.String, "file": pl.String, "rows": pl.Int64})
 
+_NAME = "{dataset}"
 _NUMBER = re.compile(r"U?(TINY|SMALL|BIG|HUGE)INT|U?INTEGER|FLOAT|DOUBLE|DECIMAL\(.*\)")
 _ARFF_ESCAPES = {"\\": r"\\", "'": r"\'", "\n": r"\n", "\r": r"\r"}
 
@@ -36,7 +40,7 @@ Encoding = tuple[list[str], str]
 
 
 def export(
-    dataset: str,
+    dataset: Names,
     file: str | os.PathLike[str],
     *,
     view: str = defaults.EXPORTED_VIEW,
@@ -47,27 +51,40 @@ def export(
 ) -> pl.DataFrame:
     """Write a view of a dataset as CSV, Parquet or ARFF, by the extension of `file`.
 
+    For several datasets, or `None` for all, put `{dataset}` in `file`, and each gets its own.
+
     Rows are in `row_id` order. ARFF leaves `row_id` out, since Weka would train on it, and has
     the label last. `identifiers` adds the file's columns that name each module, and `module` its
     name across releases.
     """
-    path = outputs.free_file(file, FORMATS, replace=replace, db=database.locate(db))
+    free = partial(outputs.free_file, suffixes=FORMATS, replace=replace, db=database.locate(db))
+    free(file)
     with database.reading(db) as con:
-        name = catalog.one(con, dataset).name
-        source = catalog.view(con, name, view, needs_label=False)
-        [(label,)] = con.execute(
-            "select label from main.datasets where dataset = ?", [name]
-        ).fetchall()
-        label = label if view == "raw" else "defective"
-        if identifiers and view != "raw":
-            source = catalog.with_identifiers(con, name, catalog.view(con, name, view))
-        if module:
-            source = _with_module(con, name, source)
-        rows = write(con, source, path, replace=replace, title=name, label=label)
+        names = [each.name for each in catalog.select(con, dataset)]
+        if len(names) > 1 and _NAME not in str(file):
+            raise DqError(
+                f"{len(names):,} datasets cannot share the file {file}. Name one, or put {_NAME} "
+                f"in the file's name, as in clean/{_NAME}.csv."
+            )
+        paths = {name: free(str(file).replace(_NAME, name)) for name in names}
+        labels = dict(con.execute("select dataset, label from main.datasets").fetchall())
+
+        def write_one(con: Connection, name: str) -> tuple[str, str, str, int]:
+            source = catalog.view(con, name, view, needs_label=False)
+            if identifiers and view != "raw":
+                source = catalog.with_identifiers(con, name, catalog.view(con, name, view))
+            if module:
+                source = _with_module(con, name, source)
+            label = labels[name] if view == "raw" else "defective"
+            rows = write(con, source, paths[name], replace=replace, title=name, label=label)
+            return name, view, str(paths[name]), rows
+
+        with parallel.connections(con, len(names)) as connections:
+            written = parallel.each(connections, write_one, names, "Exporting")
         if view == "clean":
-            counts = scripts.frame(con, "from main.cleansing_summary where dataset = ?", name)
-            notes.what_was_kept(counts.row(0, named=True))
-    return pl.DataFrame([(name, view, str(path), rows)], SCHEMA, orient="row")
+            query = "from main.cleansing_summary where dataset in ? order by dataset"
+            notes.what_was_kept(scripts.frame(con, query, names))
+    return pl.DataFrame(written, SCHEMA, orient="row")
 
 
 def _with_module(con: Connection, dataset: str, source: str) -> str:

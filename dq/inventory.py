@@ -7,7 +7,7 @@ import duckdb
 import polars as pl
 
 from dq import database, defaults
-from dq.database import Location, catalog, scripts, views
+from dq.database import Location, catalog, parallel, scripts, views
 from dq.database.catalog import Names
 from dq.errors import DqError
 from dq.spelling import command
@@ -36,13 +36,31 @@ def remove(datasets: Names, *, db: Location = None) -> pl.DataFrame:
     return pl.DataFrame({"removed": names}, {"removed": pl.String})
 
 
-def load(dataset: str, view: str = defaults.EXPORTED_VIEW, *, db: Location = None) -> pl.DataFrame:
-    """The rows of one view of a dataset, in file order."""
-    with database.reading(db) as con:
-        name = catalog.one(con, dataset).name
+def load(
+    dataset: Names, view: str = defaults.EXPORTED_VIEW, *, db: Location = None
+) -> pl.DataFrame:
+    """The rows of one view of a dataset, in file order.
+
+    Given a list of datasets, or `None` for all, it stacks them under a first column `dataset`. A
+    column that some lack is null in their rows.
+    """
+
+    def rows_of(con: database.Connection, name: str) -> pl.DataFrame:
         is_numbered = "row_id" in catalog.view_columns(con, name, view, needs_label=False)
         order = " order by row_id" * is_numbered
         return scripts.frame(con, f"from {scripts.quoted(name, view)}{order}")
+
+    with database.reading(db) as con:
+        names = [each.name for each in catalog.select(con, dataset)]
+        with parallel.connections(con, len(names)) as connections:
+            found = parallel.each(connections, rows_of, names, "Loading")
+    if isinstance(dataset, str):
+        return found[0]
+    for name, rows in zip(names, found, strict=True):
+        if "dataset" in rows:
+            raise DqError(f"{name}.{view} has a column named dataset of its own. Load it alone.")
+        rows.insert_column(0, pl.lit(name).alias("dataset"))
+    return pl.concat(found, how="diagonal_relaxed")
 
 
 def sql(query: str, *, db: Location = None) -> pl.DataFrame:

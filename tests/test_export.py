@@ -126,3 +126,30 @@ def test_an_export_can_carry_the_modules_name(ingest_csv):
         Path("out.csv").read_text()
         == "row_id,module,loc,defective\n1,Cart,5,false\n2,Till,9,true\n"
     )
+
+
+def test_several_datasets_are_exported_and_loaded_as_each_is_alone(sample, run, caplog):
+    names = dq.datasets()["dataset"].to_list()
+    written = run("export", "clean/{dataset}.parquet", "--format", "json").json
+    assert [row["file"] for row in written] == [str(Path(f"clean/{n}.parquet")) for n in names]
+    together = dq.load(None)
+    assert together["dataset"].unique(maintain_order=True).to_list() == names
+    for name in ("synth_elm", "synth_rover"):
+        alone = dq.load(name)
+        assert pl.read_parquet(f"clean/{name}.parquet").equals(alone)
+        assert together.filter(dataset=name).select(alone.columns).cast(alone.schema).equals(alone)
+
+
+def test_several_datasets_never_share_a_file_or_replace_one_unasked(sample):
+    with pytest.raises(DqError, match=r"put \{dataset\} in the file's name"):
+        dq.export(["synth_elm", "synth_rover"], "both.csv")
+    Path("synth_rover.csv").write_text("mine")
+    with pytest.raises(DqError, match="replace=True"):
+        dq.export(["synth_elm", "synth_rover"], "{dataset}.csv")
+    assert [path.name for path in Path().glob("*.csv")] == ["synth_rover.csv"]
+
+
+def test_a_column_named_dataset_is_not_written_over(ingest_csv):
+    ingest_csv("d", "dataset,loc,bug\n x,1,0\n x,2,1")
+    with pytest.raises(DqError, match="Load it alone"):
+        dq.load(["d"], "raw")

@@ -16,7 +16,7 @@ def audit(
     datasets: Annotated[
         list[str] | None,
         Argument(
-            metavar="[DATASET or FILE]...",
+            metavar="DATASET or FILE",
             help="Files and folders, which need no database, or datasets; all if none is named.",
         ),
     ] = None,

@@ -50,8 +50,15 @@ def clean(
 
 @app.command(epilog="Example: dq export cm1 cm1_clean.arff")
 def export(
-    dataset: Annotated[str, Argument(metavar="DATASET")],
-    file: Annotated[Path, Argument(metavar="FILE", help="Ending in .csv, .parquet or .arff.")],
+    *,
+    datasets: Datasets = None,
+    file: Annotated[
+        Path,
+        Argument(
+            metavar="FILE",
+            help="Ending in .csv, .parquet or .arff. With {dataset} in it, one for each dataset.",
+        ),
+    ],
     view: View = defaults.EXPORTED_VIEW,
     identifiers: Annotated[
         bool, Option("--identifiers", help="Add the columns that name each module.")
@@ -63,11 +70,11 @@ def export(
     db: Db = None,
     format: Format = "table",
 ) -> None:
-    """Write a dataset, by default as cleansed, to CSV, Parquet or ARFF."""
+    """Write datasets, by default as cleansed, to CSV, Parquet or ARFF."""
     from dq import exporting
 
     written = exporting.export(
-        dataset, file, view=view, identifiers=identifiers, module=module, replace=replace, db=db
+        datasets, file, view=view, identifiers=identifiers, module=module, replace=replace, db=db
     )
     show(written, format)
 

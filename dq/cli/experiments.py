@@ -157,7 +157,7 @@ def experiment(
 def compare(
     experiment: Annotated[
         list[int] | None,
-        Argument(metavar="[N]...", help="Experiments on the same data; the last if not given."),
+        Argument(metavar="N", help="Experiments on the same data; the last if not given."),
     ] = None,
     measure: Measure = defaults.MEASURE,
     against: Annotated[

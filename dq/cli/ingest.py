@@ -20,7 +20,7 @@ def ingest(
     paths: Annotated[
         list[Path] | None,
         Argument(
-            metavar="[PATH]...",
+            metavar="PATH",
             help="CSV, TSV, ARFF, Parquet, JSON or Excel files, MDP archives, or folders of them.",
         ),
     ] = None,

@@ -13,7 +13,7 @@ _COLLECTIONS = sorted(
 
 Datasets = Annotated[
     list[str] | None,
-    Argument(metavar="[DATASET]...", help="Datasets by name; all of them if none is named."),
+    Argument(metavar="DATASET", help="Datasets by name; all of them if none is named."),
 ]
 Collection = Annotated[
     str | None,

@@ -3,7 +3,7 @@
 On a small dataset a query takes longer to plan than to run, so one query serves many.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass
 
@@ -20,6 +20,7 @@ _SIZES = (
     "select schema_name, max(estimated_size) from duckdb_tables() "
     "where database_name = current_database() group by schema_name"
 )
+_EDITED = "select dataset from main.datasets where is_edited is not false"
 
 
 @dataclass(frozen=True)
@@ -46,17 +47,19 @@ def of(
     """A view of some datasets, in batches. `is_alone` is asked of a dataset's metrics."""
     sizes = dict(con.execute(_SIZES).fetchall())
     [(database,)] = con.execute("select current_database()").fetchall()
+    edited = {name for (name,) in con.execute(_EDITED).fetchall()}
     planned: list[tuple[list[str], dict[str, int], list[int]]] = []
-    unfilled: dict[tuple[tuple[str, str], ...], tuple[dict[str, int], list[int]]] = {}
+    unfilled: dict[Hashable, tuple[dict[str, int], list[int]]] = {}
     for number, name in enumerate(datasets):
         columns = tuple(catalog.view_columns(con, name, view).items())
         metrics = [column for column, _ in columns if column not in ("row_id", "defective")]
         # A table has no estimate until it is committed.
         size = sizes.get(name) or len(con.sql(f"select row_id from {quoted(name, view)}"))
         own = size * len(metrics)
-        offsets, cells = unfilled.get(columns, ({}, []))
+        kin = name if name in edited and _has_wide_ids(con, name) else columns
+        offsets, cells = unfilled.get(kin, ({}, []))
         if not 0 < len(offsets) < _MOST_DATASETS or is_alone(metrics) or not _fit(*cells, own):
-            offsets, cells = unfilled[columns] = {}, []
+            offsets, cells = unfilled[kin] = {}, []
             planned.append((metrics, offsets, cells))
         offsets[name] = number << 32
         cells.append(own)
@@ -107,6 +110,12 @@ def temporary(con: Connection, name: str, query: str, *batches: Batch) -> Iterat
 def held(con: Connection, batch: Batch) -> AbstractContextManager[str]:
     """Within the block, the batch's rows have a name on this connection."""
     return temporary(con, quoted("dq batch"), batch.rows, batch)
+
+
+def _has_wide_ids(con: Connection, name: str) -> bool:
+    """Whether an edit has left row ids that an offset would not keep apart from another's."""
+    query = f"from {quoted(name, 'prepared')} where row_id not between 0 and 2^32 - 1 limit 1"
+    return bool(con.execute(query).fetchall())
 
 
 def _fit(*cells: int) -> bool:

@@ -114,13 +114,6 @@ def shown(con: Connection, chosen: Names = None, collection: str | None = None) 
     return [each.name for each in marked(select(con, chosen, collection))]
 
 
-def one(con: Connection, name: str) -> Dataset:
-    """As `select`, for a command that takes a single dataset."""
-    if not isinstance(name, str):
-        raise DqError(f"This takes the name of one dataset, not {name!r}.")
-    return select(con, name)[0]
-
-
 def view(con: Connection, dataset: str, name: str, *, needs_label: bool = True) -> str:
     """The quoted name of a dataset's view. With `needs_label`, it has `row_id` and `defective`."""
     view_columns(con, dataset, name, needs_label=needs_label)

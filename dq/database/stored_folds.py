@@ -1,10 +1,13 @@
 """A dataset's table `folds`, which follows the view that it was made from."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
+import duckdb
+
 from dq.database import modules_view, scripts
-from dq.database.connection import UNREADABLE, Connection, explain
+from dq.database.connection import Connection, explain
 from dq.progress import log
 
 
@@ -43,7 +46,8 @@ def drop(con: Connection, name: str) -> None:
 def outdate(con: Connection, name: str) -> None:
     """Drop the table, and leave its settings for `renew`. Without any, it is the user's own."""
     if con.execute("from main.fold_settings where dataset = ?", [name]).fetchall():
-        con.execute(f"drop table if exists {scripts.quoted(name, 'folds')}")
+        with suppress(duckdb.CatalogException):  # It is gone, or a user's view has its name.
+            con.execute(f"drop table {scripts.quoted(name, 'folds')}")
 
 
 def outdated(con: Connection) -> list[tuple[Any, ...]]:
@@ -57,7 +61,9 @@ def renew(con: Connection) -> None:
         try:
             with scripts.transaction(con):
                 assign(con, name, view, *others)
-        except UNREADABLE as error:
+        except duckdb.InterruptException:
+            raise
+        except duckdb.Error as error:
             drop(con, name)
             reason = explain(error)
-            log.warning("Dropped the folds of %s.%s, which cannot be read. %s", name, view, reason)
+            log.warning("Dropped the folds of %s.%s, as renewal failed. %s", name, view, reason)

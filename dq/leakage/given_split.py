@@ -103,7 +103,7 @@ def _bring(
         raise DqError(f"{path} does not exist.")
     con.execute(f"create schema {schema}")
     with database.reading(db) as stored:
-        dataset = catalog.one(stored, str(side))
+        [dataset] = catalog.select(stored, str(side))
         tables = {
             view: catalog.view(stored, dataset.name, view),
             "modules": quoted(dataset.name, modules_view.name_of(stored)(dataset.name)),

@@ -1,7 +1,6 @@
 """What cleansing removed and left."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Sequence
 
 import polars as pl
 
@@ -24,12 +23,15 @@ def gaps_left(summary: pl.DataFrame) -> None:
             log.warning(f"{name} keeps {gaps} missing values, which are not 0 / 0. See {where}.")
 
 
-def what_was_kept(counts: Mapping[str, Any]) -> None:
-    """From a row of `cleansing_summary`, for one who takes the clean rows away."""
-    is_useless = not (counts["clean_rows"] and counts["clean_metrics"])
-    kept = "{clean_rows} of {rows} rows and {clean_metrics} of {metrics} metrics".format(**counts)
+def what_was_kept(summary: pl.DataFrame) -> None:
+    """From rows of `cleansing_summary`, for one who takes the clean rows away."""
+    counts = summary.sum().row(0, named=True)
+    is_useless = 0 in summary["clean_rows"] or 0 in summary["clean_metrics"]
+    named = summary["dataset"] if len(summary) == 1 else ()
+    kept = "{clean_rows:,} of {rows:,} rows and {clean_metrics:,} of {metrics:,} metrics"
     (log.warning if is_useless or counts["missing_left"] else log.info)(
-        f"Cleansing kept {kept}{', with missing values' * bool(counts['missing_left'])}. "
-        f"{command('clean', counts['dataset'])} says why; "
+        f"Cleansing kept {kept.format(**counts)}"
+        f"{', with missing values' * bool(counts['missing_left'])}. "
+        f"{command('clean', *named)} says why; "
         f"{option('view', 'prepared')} has them all."
     )

@@ -76,6 +76,29 @@ def test_folds_stay_free_of_leaks(edit):
     assert dq.overlap(folds=3)["stored_folds_percent"][0] == 0
 
 
+@pytest.mark.parametrize(
+    "damage",
+    ["create or replace view d.mine as from 'gone.csv'", "create view d.folds as from d.mine"],
+)
+def test_folds_that_cannot_be_renewed_are_dropped(edit, caplog, damage):
+    Path("gone.csv").write_text("row_id,a,defective\n1,1,true")
+    edit("create view d.mine as from d.prepared")
+    dq.folds(view="mine", folds=2)
+    edit(f"drop table d.folds; {damage}")
+    Path("gone.csv").unlink()
+    assert dq.sql("from fold_settings").is_empty()
+    assert "Dropped the folds of d.mine" in caplog.text
+
+
+def test_row_ids_of_any_size_keep_alike_datasets_apart(ingest_csv):
+    for name, bug in (("one", 0), ("two", 1)):
+        ingest_csv(name, f"a,b,bug\n 5,2,{bug}\n 5,2,{bug}\n 1,7,1")
+    dq.sql("update one.raw set row_id = row_id + 2^32")
+    before = dq.clean()
+    dq.sql("delete from dq_sql_files")
+    assert dq.clean().equals(before)
+
+
 def test_a_users_own_tables_are_no_edit(edit, run):
     edit("create table d.mine as from d.raw; create table notes (note varchar)")
     assert run("list").stderr == ""
