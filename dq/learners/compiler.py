@@ -16,9 +16,6 @@ _OPTIONS = {
     "error_model": "numpy",
     # A fused multiply-add is the only liberty taken with floating point.
     "fastmath": {"contract"},
-    "no_cfunc_wrapper": True,
-    # Python makes the arrays. Code that makes none counts no references, and compiles far sooner.
-    "_nrt": False,
 }
 _VERSION = bundled.code_version("measures.py", "learners/**/*.py")
 
@@ -29,9 +26,6 @@ class _Decorator(Protocol):
 
 step: _Decorator = register_jitable(**_OPTIONS)
 """Lets kernels call a function. Called from Python, it stays plain Python."""
-
-allocating_step: _Decorator = register_jitable(**_OPTIONS | {"_nrt": True})
-"""A step that makes arrays."""
 
 inline_step: _Decorator = register_jitable(**_OPTIONS, forceinline=True)
 """A step that is merged into its caller, whose loop can then use vector instructions."""

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from dq import measures
 from dq.learners import simd
 from dq.learners.coding import Rows, take
-from dq.learners.compiler import allocating_step, look_up, step
+from dq.learners.compiler import look_up, step
 from dq.learners.gis.chromosomes import Genes, rows_and_labels
 from dq.learners.naive_bayes.prediction import Predictor, add_up, predictor_for, weigh
 from dq.learners.naive_bayes.training import Trainer, train
@@ -30,7 +30,7 @@ OF_SCORES = {"auc": measures.auc}
 FITNESSES = (*OF_COUNTS, *OF_SCORES)
 
 _of_counts = look_up(map(step, OF_COUNTS.values()), step)
-_of_scores = look_up(map(allocating_step, OF_SCORES.values()), allocating_step)
+_of_scores = look_up(map(step, OF_SCORES.values()), step)
 
 
 class Fitness(NamedTuple):
