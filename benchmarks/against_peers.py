@@ -45,7 +45,7 @@ def collection() -> Iterator[Row]:
         ("experiment --method recommended", 1 / 1.5),
         ("report", 1 / 4),
         ("audit", None),
-        ("export {dataset}.csv --replace", None),
+        ("export clean/{dataset}.csv --replace", None),
     ):
         ours = measure(DQ, *line.split(), before=fresh(db))
         yield Row(f"`{line}`, 395 releases", ours, "The same script", theirs, goal)

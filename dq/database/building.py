@@ -33,7 +33,7 @@ def build(con: Connection, names: Sequence[str]) -> None:
     for batch in batches.of(con, names, is_alone=_is_read_by_name):
         with batches.held(con, batch) as rows:
             _take_samples(con, batch, rows)
-            summarised = _summarise(con, batch, rows) if len(batch.offsets) > 1 else {}
+            summarised = {} if _is_read_by_name(batch.metrics) else _summarise(con, batch, rows)
         for name in batch.offsets:
             enums = summarised.get(name)
             definitions.create(con, name, defaults.RECIPE, scripts.text(_GRAY), enums)

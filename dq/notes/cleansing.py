@@ -29,9 +29,8 @@ def what_was_kept(summary: pl.DataFrame) -> None:
     is_useless = 0 in summary["clean_rows"] or 0 in summary["clean_metrics"]
     named = summary["dataset"] if len(summary) == 1 else ()
     kept = "{clean_rows:,} of {rows:,} rows and {clean_metrics:,} of {metrics:,} metrics"
-    (log.warning if is_useless or counts["missing_left"] else log.info)(
-        f"Cleansing kept {kept.format(**counts)}"
-        f"{', with missing values' * bool(counts['missing_left'])}. "
-        f"{command('clean', *named)} says why; "
+    gaps = ", with missing values" * bool(counts["missing_left"])
+    (log.warning if is_useless or gaps else log.info)(
+        f"Cleansing kept {kept.format(**counts)}{gaps}. {command('clean', *named)} says why; "
         f"{option('view', 'prepared')} has them all."
     )

@@ -11,10 +11,15 @@ with checked as ( -- noqa: ST03
     from "dq batch"
 ),
 
+-- Without the metrics, one of which may be named `reason`.
+owners as (
+    select row_id, "its dataset" from "dq batch"
+),
+
 gone as ( -- noqa: ST03
     select "its dataset", defective, 5 as stage, reason
     from main.find_twins('"dq batch"')
-    inner join (select row_id, "its dataset" from "dq batch") as owners using (row_id)
+    inner join owners using (row_id)
     where reason is not null
 ),
 

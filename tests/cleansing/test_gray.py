@@ -116,7 +116,7 @@ def test_stage_5_does_what_a_set_and_a_loop_do(ingest_csv, rows):
 
 
 @pytest.mark.parametrize("third", ["c", "loc_total", "decision_density"])
-def test_alike_datasets_built_together_are_built_as_each_is_alone(third):
+def test_alike_datasets_built_together_are_built_as_each_is_alone(third, monkeypatch):
     random = np.random.default_rng(0)
     Path("in").mkdir()
     for number in range(8):
@@ -133,6 +133,8 @@ def test_alike_datasets_built_together_are_built_as_each_is_alone(third):
         for groups in ([names], [[name] for name in names]):
             for group in groups:
                 building.build(con, group)
+            # From here on, each is built by the recipe's own queries.
+            monkeypatch.setattr(building, "_is_read_by_name", lambda metrics: True)
             tables = [
                 f"from {table} order by all" for table in ("cleansing_summary", "code_samples")
             ]

@@ -1,5 +1,6 @@
 -- Stage 1 of Gray et al. (2011): a metric with one value tells no two modules apart.
--- A view cannot choose its columns by a query, so an enum holds the names to keep.
+-- A view cannot choose its columns by a query, so an enum holds the names to keep. For datasets
+-- without NASA's metrics, datasets/metric_fates.sql fills this enum and stage 2's, many at a time.
 create type stage1_column as enum (
     select column_name
     from main.column_names('prepared')

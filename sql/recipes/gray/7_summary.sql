@@ -10,11 +10,15 @@ with checked as not materialized ( -- noqa: ST03
     from nasa_integrity
 ),
 
+-- Without the metrics, one of which may be named `stage` or `reason`.
+labels as (
+    select row_id, defective from prepared
+),
+
 gone as not materialized ( -- noqa: ST03
     select true as "its dataset", defective, stage, reason
     from removed
-    -- Without the metrics, one of which may be named `stage` or `reason`.
-    inner join (select row_id, defective from prepared) as labels using (row_id)
+    inner join labels using (row_id)
 ),
 
 fates as not materialized ( -- noqa: ST03
