@@ -12,7 +12,8 @@ from distributed import Client, KilledWorker, as_completed
 from dq.analysis.stored import method_version
 from dq.errors import DqError
 from dq.experiments import tasks
-from dq.experiments.plan import Study, Trial
+from dq.experiments.plan import Trial
+from dq.experiments.studies import Study
 from dq.notes import experiments as notes
 from dq.progress import track
 

@@ -20,7 +20,8 @@ from dq.database import Connection, Location, scripts
 from dq.errors import DqError
 from dq.experiments import provenance
 from dq.experiments.loading import DEFAULT_VIEW
-from dq.experiments.plan import Study, Trial
+from dq.experiments.plan import Trial
+from dq.experiments.studies import Study
 from dq.experiments.tasks import Outcome
 from dq.notes.experiments import not_stored, stored_as
 

@@ -69,3 +69,15 @@ def linked(
         )
         for name, each in by_name.items()
     ]
+
+
+def unordered(datasets: Sequence[DatasetRows]) -> list[tuple[str, str]]:
+    """The pairs of related datasets, of one level, of which neither is known to be the earlier."""
+    by_name = {each.name: each for each in datasets}
+    return [
+        (name, other)
+        for name, each in by_name.items()
+        for other in sorted(each.related.difference(each.earlier))
+        if name < other and name not in by_name[other].earlier
+        if len({each.dataset.level, by_name[other].dataset.level} - {None}) < 2
+    ]

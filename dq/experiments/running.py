@@ -9,7 +9,7 @@ import polars as pl
 from dq import database
 from dq.database import Connection, Location, catalog
 from dq.database.catalog import Names
-from dq.experiments import loading, plan, workers
+from dq.experiments import loading, plan, studies, workers
 from dq.experiments.design import Design
 from dq.experiments.recording import Recording
 from dq.notes.experiments import RunNotes, protocol, reusing
@@ -30,7 +30,7 @@ def run(
     notes, started = RunNotes(), time.monotonic()
     with database.reading(db) as con:
         loaded = loading.load(con, catalog.to_judge(con, datasets, collection), design)
-        study = plan.study(con, loaded, design, notes)
+        study = studies.of(con, loaded, design, notes)
         design = study.design
         trials = plan.trials(study, notes)
         recording = Recording.resume(con, database.locate(db), command, study, trials, started)

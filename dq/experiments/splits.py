@@ -8,8 +8,9 @@ from numpy.typing import NDArray
 
 from dq.database import Connection
 from dq.errors import DqError
-from dq.experiments.plan import Study, Trial
+from dq.experiments.plan import Trial
 from dq.experiments.pools import Draws, Pool, Stack
+from dq.experiments.studies import Study
 from dq.leakage import folds
 from dq.learners.vectors import distinct
 from dq.measures import Flags

@@ -14,7 +14,8 @@ from dq import measures
 from dq.errors import DqError
 from dq.experiments import pools, splits
 from dq.experiments.methods import Case, Method
-from dq.experiments.plan import Study, Trial
+from dq.experiments.plan import Trial
+from dq.experiments.studies import Study
 from dq.leakage import folds
 from dq.learners.vectors import distinct
 from dq.measures import Flags, Floats

@@ -9,7 +9,8 @@ from threadpoolctl import threadpool_limits
 
 from dq.errors import DqError
 from dq.experiments import tasks
-from dq.experiments.plan import Study, Trial
+from dq.experiments.plan import Trial
+from dq.experiments.studies import Study
 from dq.progress import track
 from dq.spelling import option
 

@@ -9,7 +9,7 @@ import polars as pl
 from dq import database, measures
 from dq.analysis import means
 from dq.database import Connection, Location, catalog, scripts
-from dq.experiments import loading, plan, pools, relations, workers
+from dq.experiments import loading, plan, pools, relations, studies, workers
 from dq.experiments.design import Design
 from dq.experiments.methods import Method
 from dq.experiments.rows import DatasetRows
@@ -74,7 +74,7 @@ def held_out(
     design = replace(
         EVERY_METRIC, methods=methods, metrics=tuple(metrics), test=latest[:_MOST_HELD_OUT]
     )
-    study = plan.Study(design, sources)
+    study = studies.Study(design, sources)
     outcomes = workers.outcomes(study, plan.trials(study, RunNotes()))
     scores = pl.DataFrame(
         [row for outcome in outcomes for row in outcome.results],
