@@ -128,7 +128,7 @@ def test_an_export_can_carry_the_modules_name(ingest_csv):
     )
 
 
-def test_several_datasets_are_exported_and_loaded_as_each_is_alone(sample, run, caplog):
+def test_several_datasets_are_exported_and_loaded_as_each_is_alone(sample, run):
     names = dq.datasets()["dataset"].to_list()
     written = run("export", "clean/{dataset}.parquet", "--format", "json").json
     assert [row["file"] for row in written] == [str(Path(f"clean/{n}.parquet")) for n in names]

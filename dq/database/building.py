@@ -92,9 +92,10 @@ def _words_of_stages() -> set[str]:
 
 def _restore_recipes(con: Connection, name: str, parts: dict[str, str | None]) -> None:
     for recipe, own_sql in parts.items():
+        if recipe == defaults.RECIPE:
+            continue
         try:
-            if recipe != defaults.RECIPE:
-                views.create_recipe(con, name, recipe, own_sql)
+            views.create_recipe(con, name, recipe, own_sql)
         except DqError as error:
             # It may read a table of the user's that is gone, which must not lock them out.
             log.warning("%s\nMend it, and run %s again.", error, command("clean", recipe=recipe))

@@ -15,8 +15,8 @@ _SPARE_NAME = "dq_modules"
 _COMMENT = "The name across releases, time, effort and bug count of each row; NULL if unknown"
 
 
-def create_modules(con: Connection, dataset: str, name: str = "modules") -> str:
-    """Build the view from the columns that the table `datasets` names, and give its name."""
+def create_modules(con: Connection, dataset: str, name: str = "modules") -> None:
+    """Build the view from the columns that the table `datasets` names."""
     [(module_columns, time_column, time_format, effort, bugs)] = con.execute(
         "select module_columns, time_column, time_format, effort_sql, bugs_sql "
         "from main.datasets where dataset = ?",
@@ -53,8 +53,7 @@ def create_modules(con: Connection, dataset: str, name: str = "modules") -> str:
             raise
         # Before dq had this view, a user could give the name to an object of their own.
         log.warning("%s.modules is your own, so dq's view of modules is %s.", dataset, _SPARE_NAME)
-        return create_modules(con, dataset, _SPARE_NAME)
-    return name
+        create_modules(con, dataset, _SPARE_NAME)
 
 
 def name_of(con: Connection) -> Callable[[str], str]:

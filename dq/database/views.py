@@ -93,7 +93,7 @@ def drop(con: Connection, names: Sequence[str]) -> list[str]:
     """Drop datasets, and give those whose schema stays, as a user's own objects are in it."""
     for name in names:
         definitions.drop(con, name)
-        stored_folds.drop(con, name)
+        stored_folds.outdate(con, name)
         con.execute(f"drop view if exists {scripts.quoted(name, 'prepared')}")
         con.execute(f"drop table if exists {scripts.quoted(name, 'raw')}")
     for table in _DATASET_TABLES:
