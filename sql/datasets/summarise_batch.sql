@@ -28,4 +28,5 @@ fates as ( -- noqa: ST03
 )
 
 select * rename ("its dataset" as dataset)
-from main.stage_counts_by_dataset('checked', 'gone', 'fates');
+from main.stage_counts_by_dataset('checked', 'gone', 'fates')
+order by dataset;

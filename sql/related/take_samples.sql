@@ -120,4 +120,5 @@ described as (
 select * replace (coalesce(sampled_rows, 0) as sampled_rows)
 from (select unnest($1) as dataset) as given
 left join samples using (dataset)
-left join described using (dataset);
+left join described using (dataset)
+order by dataset;

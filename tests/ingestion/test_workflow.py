@@ -270,10 +270,9 @@ def test_files_read_side_by_side_give_what_one_at_a_time_gives(write, caplog):
     caplog.clear()
     dq.ingest("in", db="together.duckdb")
     assert caplog.messages == said != []
-    tables = ("column_roles", "cleansing_summary", "code_samples")
     objects = "select schema_name, {0}_name, comment from duckdb_{0}s() order by all"
     for sql in (
-        *(f"from {table} order by all" for table in tables),
+        *(f"from {table}" for table in ("column_roles", "cleansing_summary", "code_samples")),
         "select * exclude (ingested_at) from datasets",
         "from dq_definitions order by schema_name, rowid",
         "from a_y.clean",
